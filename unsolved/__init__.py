@@ -1,0 +1,1 @@
+"""Mine open problems from the mathematics literature."""

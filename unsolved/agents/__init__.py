@@ -1,0 +1,1 @@
+"""Find the problems in a Document and make each one stand alone."""

@@ -1,0 +1,221 @@
+"""The typed records that every stage passes around.
+
+Text has one spelling throughout: prose is plain Unicode, inline maths is `$...$`, a display is
+`$$...$$` inside its sentence (with `\\tag{3}` if it is numbered), and a dollar sign is `\\$`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+
+Range = tuple[int, int]
+Rect = tuple[float, float, float, float]
+
+
+class UnsolvedError(Exception):
+    """A fault whose message names its cause and can be shown to the user as it is."""
+
+
+class UnreadableError(UnsolvedError):
+    """One input cannot be read; the others can go on."""
+
+
+class Kind(StrEnum):
+    HEADING = "heading"
+    ABSTRACT = "abstract"
+    STATEMENT = "statement"  # under a run-in heading: Theorem, Conjecture, Remark, Proof, ...
+    PARAGRAPH = "paragraph"
+    ITEM = "item"
+    FOOTNOTE = "footnote"
+    CAPTION = "caption"
+    REFERENCE = "reference"  # one entry of the bibliography
+
+
+class Format(StrEnum):
+    PDF = "pdf"
+    TEX = "tex"
+    HTML = "html"
+    MARKDOWN = "markdown"
+    TEXT = "text"
+
+
+class Form(StrEnum):
+    """How a document poses a problem."""
+
+    HEADED = "headed"
+    NUMBERED = "numbered"
+    PROSE = "prose"
+    IMPORTED = "imported"
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    PARTIALLY_SOLVED = "partially_solved"
+    SOLVED = "solved"
+    UNKNOWN = "unknown"
+
+
+class Reason(StrEnum):
+    """Why a person should look at a problem."""
+
+    UNDEFINED_TERM = "undefined_term"
+    DANGLING_REFERENCE = "dangling_reference"
+    GARBLED_MATH = "garbled_math"
+    NEEDS_FIGURE = "needs_figure"
+    MAYBE_NOT_A_PROBLEM = "maybe_not_a_problem"
+    UNCERTAIN_STATUS = "uncertain_status"
+    DOUBTFUL_DUPLICATE = "doubtful_duplicate"
+    DAMAGED_FILE = "damaged_file"
+    OCR_TEXT = "ocr_text"
+
+
+@dataclass(frozen=True)
+class Region:
+    """Where text stands: a 1-based page and a rectangle in points from its top left corner."""
+
+    page: int
+    rect: Rect
+    offset: int = 0  # in the block's text, of the first character that stands here
+
+
+@dataclass(frozen=True)
+class Content:
+    """A block's exact text, and what is known of its parts by offset."""
+
+    text: str
+    emphasis: tuple[Range, ...] = ()  # set apart by italics or bold, as a defined term often is
+    garbled: tuple[Range, ...] = ()  # the reader could not recover this stretch
+    regions: tuple[Region, ...] = ()
+
+
+@dataclass(eq=False)
+class Block:
+    """A unit of a document. Its text leaves out its label and note.
+
+    A statement is one block from its heading to its end; a newline parts its paragraphs and items.
+    """
+
+    kind: Kind
+    plain: str  # the words, with maths only roughly: cheap, for searching
+    build: Callable[[], Content]  # costly for a PDF, so called on demand
+    label: str | None = None  # "Conjecture 1.2"; an item's "(a)"; a section's or reference's "3"
+    note: str | None = None  # "Erdős [4]" in "Conjecture 2 (Erdős [4])"
+    level: int = 0  # depth of a heading or an item, from 1
+    regions: tuple[Region, ...] = ()  # one for each page or column that it touches
+
+    @classmethod
+    def of(
+        cls,
+        kind: Kind,
+        content: Content | str,
+        label: str | None = None,
+        note: str | None = None,
+        level: int = 0,
+    ) -> Block:
+        """Make a block whose text is already known."""
+        known = Content(content) if isinstance(content, str) else content
+        return cls(kind, known.text, lambda: known, label, note, level, known.regions)
+
+    @cached_property
+    def content(self) -> Content:
+        return self.build()
+
+    @property
+    def text(self) -> str:
+        return self.content.text
+
+
+@dataclass(frozen=True)
+class Metadata:
+    """What is known of a work; empty where the document does not say."""
+
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    arxiv_id: str | None = None  # without its version
+    version: int | None = None
+    doi: str | None = None
+    published: date | None = None
+    license: str | None = None
+    categories: tuple[str, ...] = ()  # arXiv's, the primary one first
+    msc: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    file_hash: str  # SHA-256 of the file that the text came from
+    format: Format
+    blocks: tuple[Block, ...]
+    metadata: Metadata = Metadata()
+    doubts: tuple[Reason, ...] = ()  # hold for every problem in it
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of a document, from an offset in one block's text to an offset in another's."""
+
+    file_hash: str
+    first_block: int
+    start: int
+    last_block: int
+    end: int
+    regions: tuple[Region, ...] = ()
+
+    @property
+    def page(self) -> int | None:
+        return self.regions[0].page if self.regions else None
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A quote that the Refiner drew on, and the term or reference that it explains."""
+
+    term: str
+    quote: str
+    span: Span | None = None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A quote that bears on a problem's status, and what it is taken to show."""
+
+    claim: str
+    quote: str
+    span: Span | None = None
+
+
+@dataclass(frozen=True)
+class Doubt:
+    reason: Reason
+    detail: str = ""  # such as the term that has no definition
+
+
+@dataclass(frozen=True)
+class Subject:
+    area: str
+    field: str
+    tag: str | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One problem as the agents leave it. The store gives it an id and a state."""
+
+    original_question: str
+    self_contained_problem: str
+    form: Form
+    span: Span | None = None
+    label: str | None = None
+    context: tuple[Passage, ...] = ()
+    status: Status = Status.OPEN
+    status_summary: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    attributed_to: str | None = None
+    names: tuple[str, ...] = ()  # that it goes by, such as "Collatz conjecture"
+    origins: tuple[str, ...] = ()  # short citations of the works that it is quoted from
+    subject: Subject | None = None
+    doubts: tuple[Doubt, ...] = ()
+    engine: str = "builtin"
