@@ -151,6 +151,7 @@ class Document:
     blocks: tuple[Block, ...]
     metadata: Metadata = Metadata()
     doubts: tuple[Reason, ...] = ()  # hold for every problem in it
+    notices: tuple[str, ...] = ()  # what the user should know, such as a missing included file
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,73 @@
 """Turn a file's bytes into a Document."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from dataclasses import replace
+
+from unsolved.encoding import decode
+from unsolved.reading.pdf import read_pdf
+from unsolved.reading.placing import coverage, place
+from unsolved.reading.tex import read_tex
+from unsolved.reading.tex.archive import gunzip, is_tar
+from unsolved.reading.web import read_html, read_markdown, read_text
+from unsolved.records import Document, UnreadableError
+
+__all__ = ["read", "read_with_source"]
+
+_GZIP = b"\x1f\x8b"
+_TEX = re.compile(r"\\(documentclass|documentstyle|begin\{document\}|input\s*amstex|bye\b)")
+_HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.I)
+_SAME_PAPER = 0.6  # the share of a PDF's words that its source must have
+
+
+def read(data: bytes, name: str) -> Document:
+    """Read a file of any supported format, or raise UnreadableError with the cause."""
+    if not data.strip():
+        raise UnreadableError("the file is empty")
+    document = _read(data, name.lower(), hashlib.sha256(data).hexdigest())
+    if not any(block.plain.strip() for block in document.blocks):
+        raise UnreadableError("; ".join(["the file has no text", *document.notices]))
+    return document
+
+
+def read_with_source(pdf: bytes, source: bytes, source_name: str) -> Document:
+    """Read a paper's text from its TeX and its pages from its PDF; or from whichever will do."""
+    try:
+        written = read(source, source_name)
+    except UnreadableError as error:
+        return _noting(read(pdf, "paper.pdf"), f"read from the PDF alone; its TeX failed: {error}")
+    try:
+        printed = read(pdf, "paper.pdf")
+    except UnreadableError as error:
+        return _noting(written, f"read from the TeX alone; its PDF failed: {error}")
+    if coverage(written, printed) < _SAME_PAPER:
+        return _noting(printed, f"read from the PDF alone; {source_name} lacks much of its text")
+    return place(written, printed)
+
+
+def _noting(document: Document, notice: str) -> Document:
+    return replace(document, notices=(*document.notices, notice))
+
+
+def _read(data: bytes, name: str, file_hash: str) -> Document:
+    packed = data.startswith(_GZIP)
+    if packed:
+        data, name = gunzip(data), name.removesuffix(".gz")
+    if name.endswith(".pdf") or data.startswith(b"%PDF-"):
+        return read_pdf(data, file_hash)
+    if is_tar(data):
+        return read_tex(data, file_hash)
+    if name.endswith((".tar", ".tgz")) and not packed:
+        raise UnreadableError("the file is not a tar archive")
+    text = decode(data)
+    if name.endswith((".html", ".htm", ".xhtml")) or _HTML.match(text):
+        return read_html(text, file_hash)
+    if name.endswith((".md", ".markdown")):
+        return read_markdown(text, file_hash)
+    if name.endswith((".tex", ".ltx")) or _TEX.search(text):
+        return read_tex(data, file_hash)
+    if name.endswith(".txt"):
+        return read_text(text, file_hash)
+    raise UnreadableError("the file is not PDF, TeX, HTML, Markdown or plain text (.txt)")

@@ -1,0 +1,170 @@
+"""Read a page as atoms: words, numbers, symbols and rules, in the order in which they are drawn."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import pymupdf
+
+from unsolved.reading.pdf.fonts import Font, FontBook
+from unsolved.reading.symbols import ACCENTS, is_math_symbol
+
+WORD_GAP = 0.15  # ems; under the narrowest space between words
+AXIS = 0.25  # ems above the baseline, where fraction bars and large symbols are centred
+RULE = Font("rule")
+BUILT = Font("built", math=True)
+_INVISIBLE = 3
+_SCAN_COVER = 0.7  # an image over this share of the page is a scan
+_MOST_RULES = 400  # more are a drawing's strokes
+
+
+@dataclass(slots=True, eq=False)
+class Atom:
+    text: str
+    font: Font
+    size: float
+    x0: float
+    x1: float
+    y: float  # the baseline
+    top: float
+    bottom: float
+    spaced: bool = False  # a space character was drawn before it
+    # A built atom, such as a fraction, is a LaTeX template filled with its parts.
+    template: str = ""
+    parts: tuple[list[Atom], ...] = ()
+
+    @property
+    def middle(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+    @property
+    def tall(self) -> bool:
+        return self.bottom - self.top > 1.1 * self.size
+
+    def apart_from(self, before: Atom) -> bool:
+        return self.spaced or self.x0 - before.x1 > WORD_GAP * max(self.size, before.size)
+
+
+@dataclass
+class Sheet:
+    """What is drawn on one page."""
+
+    number: int
+    width: float
+    height: float
+    atoms: list[Atom] = field(default_factory=list)
+    sideways: str = ""  # turned text, such as arXiv's stamp in the margin
+    scanned: bool = False  # its text, if any, was recognised from an image
+    pictured: bool = False
+
+
+def body_size(atoms: list[Atom]) -> float:
+    sizes: Counter[float] = Counter()
+    for atom in atoms:
+        sizes[atom.size] += len(atom.text)
+    return sizes.most_common(1)[0][0] if sizes else 10.0
+
+
+def read_sheet(page: pymupdf.Page, number: int, fonts: FontBook) -> Sheet:
+    if page.rotation:
+        page.remove_rotation()
+    sheet = Sheet(number, page.rect.width, page.rect.height)
+    fonts.turn_to(page)
+    rules = _rules(page, sheet)
+    spans = page.get_texttrace()
+    hidden = sum(len(span["chars"]) for span in spans if span["type"] == _INVISIBLE)
+    sheet.scanned = sheet.pictured and hidden >= sum(len(span["chars"]) for span in spans) / 2
+    drawn = None
+    for span in spans:
+        while rules and rules[-1][0] < span["seqno"]:
+            sheet.atoms.append(rules.pop()[1])
+        if not span["chars"] or span["chars"] == drawn:  # outlined text is traced twice
+            continue
+        drawn = span["chars"]
+        if span["dir"][0] < 0.99:
+            sheet.sideways += "".join(chr(char[0]) for char in drawn if 0 < char[0] < 0xD800)
+        elif span["type"] != _INVISIBLE or sheet.scanned:
+            _add_span(sheet.atoms, drawn, fonts.font(span["font"], span["flags"]))
+    sheet.atoms += [rule for _, rule in reversed(rules)]
+    sheet.atoms = [atom for atom in sheet.atoms if atom.text != " "]
+    return sheet
+
+
+def _rules(page: pymupdf.Page, sheet: Sheet) -> list[tuple[int, Atom]]:
+    """Return the horizontal rules with their places in the drawing order, last first."""
+    rules = []
+    for order, (kind, (x0, y0, x1, y1)) in enumerate(page.get_bboxlog()):
+        if kind.endswith("text"):
+            continue
+        if "im" in kind and (x1 - x0) * (y1 - y0) > _SCAN_COVER * sheet.width * sheet.height:
+            sheet.pictured = True
+        elif y1 - y0 < 1.3 and x1 - x0 > 1.8:
+            rules.append((order, Atom("", RULE, 0, x0, x1, (y0 + y1) / 2, y0, y1)))
+    return rules[::-1] if len(rules) <= _MOST_RULES else []
+
+
+def _add_span(atoms: list[Atom], chars: tuple[Any, ...], font: Font) -> None:
+    # The traced size is horizontal, which font expansion and OCR layers stretch.
+    size = round(chars[0][3][3] - chars[0][3][1], 1)
+    if size <= 0:
+        return
+    gap, glyphs = WORD_GAP * size, font.glyphs
+    last = atoms[-1] if atoms else None
+    for code_point, glyph_id, (x, y), box in chars:
+        glyph = glyphs.get((code_point, glyph_id))
+        if glyph is None:
+            glyph = glyphs[code_point, glyph_id] = font.decode(code_point, glyph_id)
+        text = glyph.text
+        if not text:
+            continue
+        if last and last.font is font and last.size == size and abs(last.y - y) < 0.3 * size:
+            if glyph_id < 0 and text.isalpha():  # a ligature's later letter
+                last.text += text
+                continue
+            if not font.math and -gap * 2 < x - last.x1 < gap and _runs_on(last.text, text):
+                last.text += text
+                last.x1 = box[2]
+                continue
+            if not font.math and _put_accent(atoms, text, x, box[2]):
+                last = atoms[-1]
+                continue
+        spaced = last is not None and last.text == " "
+        top, bottom = y - glyph.height * size, y + glyph.depth * size
+        last = Atom(text, font, size, x, box[2], y, top, bottom, spaced)
+        atoms.append(last)
+
+
+def _runs_on(word: str, text: str) -> bool:
+    end = word[-1]
+    if end.isascii() and text.isascii():
+        return (end.isalpha() and text.isalpha()) or (end.isdigit() and text.isdigit())
+    return _is_letter(end) and _is_letter(text[0])
+
+
+def _is_letter(char: str) -> bool:
+    return char.isalpha() and char not in ACCENTS and not is_math_symbol(char)
+
+
+def _put_accent(atoms: list[Atom], text: str, x0: float, x1: float) -> bool:
+    """Compose a letter with an accent that overprints it, as TeX sets the o of Erdős."""
+    last = atoms[-1]
+    if last.text in ACCENTS and _is_letter(text[0]) and x0 < last.middle < x1:
+        letter = {"ı": "i", "ȷ": "j"}.get(text, text)
+        last.text = unicodedata.normalize("NFC", letter + ACCENTS[last.text][0])
+        last.x0, last.x1 = x0, x1
+        before = atoms[-2] if len(atoms) > 1 else None
+        if before and before.font is last.font and _is_letter(before.text[-1]):
+            if abs(x0 - before.x1) < WORD_GAP * last.size:
+                before.text, before.x1 = before.text + atoms.pop().text, x1
+            elif abs(before.y - last.y) < 0.3 * last.size:
+                last.y = before.y
+        return True
+    mark = ACCENTS[text][0] if text in ACCENTS else text
+    overprints = last.x0 < (x0 + x1) / 2 < last.x1 or unicodedata.combining(text[0])
+    if unicodedata.combining(mark[0]) and overprints and _is_letter(last.text[-1]):
+        last.text = unicodedata.normalize("NFC", last.text + mark)
+        return True
+    return False

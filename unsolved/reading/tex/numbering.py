@@ -1,0 +1,121 @@
+"""Number sections, statements and equations as LaTeX would, and remember their labels."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from unsolved.reading.heads import parse_head
+from unsolved.reading.tex.macros import Expander
+from unsolved.reading.tex.tokens import Tokens
+
+_SHORT_NAMES = {"thm": "theorem", "lem": "lemma", "prop": "proposition", "cor": "corollary",
+                "conj": "conjecture", "defn": "definition", "rem": "remark"}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Target:
+    """What a label points at."""
+
+    name: str  # "Theorem"; empty for an item
+    number: str
+
+
+@dataclass(frozen=True)
+class Theorem:
+    title: Tokens
+    counter: str | None
+
+
+@dataclass
+class Numbering:
+    theorems: dict[str, Theorem] = field(default_factory=dict)
+    labels: dict[str, Target] = field(default_factory=dict)
+    citations: dict[str, str] = field(default_factory=dict)
+    current: Target = Target("", "")
+    lettered: set[str] = field(default_factory=set)
+    values: Counter[str] = field(default_factory=Counter)
+    within: dict[str, str] = field(
+        default_factory=lambda: {"subsection": "section", "subsubsection": "subsection"}
+    )
+    aliases: dict[str, str] = field(default_factory=dict)
+
+    def step(self, counter: str, name: str) -> str:
+        counter = self.aliases.get(counter, counter)
+        self.values[counter] += 1
+        for inner in self.within:
+            if counter in self._outer(inner):
+                self.values[inner] = 0
+        self.current = Target(name, self.number(counter))
+        return self.current.number
+
+    def number(self, counter: str) -> str:
+        return ".".join(self._shown(link) for link in [*reversed(self._outer(counter)), counter])
+
+    def _outer(self, counter: str) -> list[str]:
+        chain: list[str] = []
+        while (counter := self.within.get(counter, "")) and counter not in chain:
+            chain.append(counter)
+        return chain
+
+    def _shown(self, counter: str) -> str:
+        value = self.values[counter]
+        return chr(64 + value) if counter in self.lettered and 0 < value < 27 else str(value)
+
+    def theorem(self, environment: str) -> Theorem | None:
+        """Return an environment's declaration, or the one that a journal's class would make."""
+        if environment in self.theorems:
+            return self.theorems[environment]
+        name = environment.rstrip("*")
+        title = _SHORT_NAMES.get(name, name).capitalize()
+        head = parse_head(title)
+        if not head or head.end < len(title) or name in ("algorithm", "abstract"):
+            return None
+        return Theorem([title], None if environment in ("proof", f"{name}*") else name)
+
+    def declare(self, command: str, stream: Expander) -> None:
+        """Take in a command that sets up a counter or a kind of theorem."""
+        starred = stream.accept("*")
+        options = "".join(stream.optional() or [])
+        name = stream.word()
+        if command in ("\\newtheorem", "\\spnewtheorem"):
+            shared, title, parent = stream.optional(), stream.argument(), stream.optional()
+            counter = "".join(shared).strip() if shared else name
+            counter = self.theorems[counter].counter or name if counter in self.theorems else counter
+            self.theorems[name] = Theorem(title, None if starred else counter)
+            if parent:
+                self.within[name] = "".join(parent).strip()
+        elif command == "\\declaretheorem":
+            self._declare_by_keys(name, options or "".join(stream.optional() or []))
+        elif command in ("\\numberwithin", "\\counterwithin"):
+            self.within[name] = stream.word()
+        elif command == "\\newaliascnt":
+            self.aliases[name] = stream.word()
+        elif (value := stream.word()).lstrip("-").isdecimal():
+            start = self.values[name] if command == "\\addtocounter" else 0
+            self.values[name] = start + int(value[:9])
+
+    def _declare_by_keys(self, name: str, options: str) -> None:
+        pairs = (option.partition("=") for option in options.split(","))
+        keys = {key.strip(): value.strip("{} ") for key, _, value in pairs}
+        counter = keys.get("sibling") or keys.get("numberlike") or name
+        title = keys.get("name") or keys.get("title") or name.capitalize()
+        self.theorems[name] = Theorem([title], None if keys.get("numbered") == "no" else counter)
+        if parent := keys.get("numberwithin") or keys.get("within") or keys.get("parent"):
+            self.within[name] = parent
+
+
+DECLARATIONS = (
+    "newtheorem spnewtheorem declaretheorem numberwithin counterwithin newaliascnt setcounter"
+    " addtocounter"
+)
+
+
+def item_label(style: str, count: int) -> str:
+    """Fill a list's style, such as "(a)" or "1.", for its item number `count`."""
+    tens, ones = divmod(count, 10)
+    roman = "x" * tens + ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"][ones]
+    letter = chr(97 + (count - 1) % 26)
+    forms = {"1": str(count), "a": letter, "A": letter.upper(), "i": roman, "I": roman.upper()}
+    index = max((i for i, char in enumerate(style) if char in forms), default=None)
+    return style if index is None else style[:index] + forms[style[index]] + style[index + 1 :]

@@ -1,0 +1,80 @@
+"""Write text in which formulas stand between MathJax's delimiters."""
+
+from __future__ import annotations
+
+import re
+
+from unsolved.reading.tex.macros import Expander
+from unsolved.reading.tex.maths import DISPLAYS
+from unsolved.reading.tex.numbering import Numbering
+from unsolved.reading.tex.prose import Prose
+from unsolved.reading.tex.tokens import tokenize
+from unsolved.reading.outline import Outline
+
+# An inline formula does not close before a digit, which keeps "$5 or $10" as prices.
+FORMULA = re.compile(
+    r"(?<!\\)\$\$(?P<display>.+?)\$\$|\\\[(?P<bracketed>.+?)\\\]|\\\((?P<round>.+?)\\\)"
+    rf"|\\begin\{{(?P<name>{DISPLAYS.pattern})\}}(?P<body>.+?)\\end\{{(?P=name)\}}"
+    r"|(?<!\\)\$(?!\d[\d,.]*\s+[a-z]{2,}\s)(?:latex )?(?P<inline>(?:\\.|[^$\\])+?)\$(?!\d)",
+    re.S,
+)
+_CONFIGURED = re.compile(
+    r"""["']?(\w+)["']?\s*:\s*\[?\s*(["'])(\{?\\\\.*?)(?<!\\)\2\s*(?:,\s*(\d)\s*\])?"""
+)
+
+
+class Runs:
+    """Gathers a paragraph's text, since a formula may run across the tags within it."""
+
+    def __init__(self) -> None:
+        self._prose = Prose(Expander(), Numbering(), Numbering())
+        self._text = ""
+        self._emphatic: list[bool] = []
+
+    @property
+    def outline(self) -> Outline:
+        """Return the outline, with all the text so far written to it."""
+        self._flush()
+        return self._prose.outline
+
+    @outline.setter
+    def outline(self, outline: Outline) -> None:
+        self._flush()
+        self._prose.outline = outline
+
+    def add(self, text: str, emphatic: bool = False) -> None:
+        self._text += text
+        self._emphatic += [emphatic] * len(text)
+
+    def formula(self, source: str, display: bool) -> None:
+        self._flush()
+        self._formula(source, display)
+
+    def configure(self, script: str) -> None:
+        """Take in the macros of a MathJax or KaTeX configuration."""
+        for name, _, body, count in _CONFIGURED.findall(script) if "acros" in script else []:
+            body = body.replace("\\\\", "\\")
+            self._prose.stream.define(tokenize(rf"\newcommand{{\{name}}}[{count or 0}]{{{body}}}"))
+
+    def _flush(self) -> None:
+        text, emphatic = self._text, self._emphatic
+        self._text, self._emphatic = "", []
+        position = 0
+        for match in [*FORMULA.finditer(text), None]:
+            end = match.start() if match else len(text)
+            while position < end:
+                stop = next((i for i in range(position, end) if emphatic[i] != emphatic[position]), end)
+                words = text[position:stop].replace("\\$", "$")
+                self._prose.outline.out.text(words, emphatic[position])
+                position = stop
+            if match:
+                inline = match["round"] or match["inline"]
+                shown = match["display"] or match["bracketed"] or match["body"]
+                self._formula(inline or shown, display=not inline)
+                position = match.end()
+
+    def _formula(self, source: str, display: bool) -> None:
+        tokens = [token for token in tokenize(re.sub(r"\n\s*\n", "\n", source)) if token != "$"]
+        with self._prose.stream.only([]):
+            self._prose.stream.push(["\\[", *tokens, "\\]"] if display else ["\\(", *tokens, "\\)"])
+            self._prose.run()

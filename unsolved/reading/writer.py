@@ -1,0 +1,115 @@
+"""Assemble a block's Content piece by piece, in the one spelling that all readers share."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from unsolved.reading.symbols import UNKNOWN, spell_all
+from unsolved.records import Content, Range, Region
+
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060-\u2064\ufeff]")
+
+
+def tidy(text: str) -> str:
+    """Reduce white space to single spaces, and mark what is not text."""
+    return _CONTROLS.sub(UNKNOWN, re.sub(r"\s+", " ", _INVISIBLE.sub("", text)))
+
+
+class Writer:
+    def __init__(self) -> None:
+        self._text = ""
+        self._emphasis: list[Range] = []
+        self._garbled: list[Range] = []
+        self._regions: list[Region] = []
+        self._after_math = False
+
+    def __bool__(self) -> bool:
+        return bool(self._text.strip())
+
+    def text(self, text: str, emphatic: bool = False, garbled: bool = False) -> None:
+        text = tidy(text).replace("$", r"\$")
+        if not self._text or self._text[-1] in " \n":
+            text = text.lstrip()
+        if not text:
+            return
+        start = len(self._text) + len(text) - len(text.lstrip())
+        self._add(text, garbled)
+        self._after_math = False
+        end = len(self._text.rstrip())
+        if emphatic and start < end:
+            if self._emphasis and self._text[self._emphasis[-1][1] : start] in ("", " ", "-"):
+                start = self._emphasis.pop()[0]
+            self._emphasis.append((start, end))
+
+    def math(self, latex: str, garbled: bool = False) -> None:
+        if not (latex := tidy(latex).strip().removesuffix("\\")):
+            return
+        if self._after_math:  # "$a$$b$" would open a display
+            self._text = self._text[:-1]
+            self._add(f" {latex}$", garbled)
+        else:
+            self._add(f"${latex}$", garbled)
+        self._after_math = True
+
+    def script(self, latex: str) -> None:
+        """Attach a script, such as "^{2}", to the formula, word or number before it."""
+        base = re.search(r"(?:\d+|[^\W\d]{1,3}|\))$", self._text[-12:])
+        if base and not self._after_math:
+            self._text = self._text[: -len(base[0])]
+            self._emphasis = [(a, b) for a, b in self._emphasis if b <= len(self._text)]
+            latex = spell_all(base[0]) + latex
+        self.math(latex)
+
+    def display(self, latex: str, tag: str | None = None, garbled: bool = False) -> None:
+        if not (latex := tidy(latex).strip()):
+            return
+        self.text(" ")
+        number = rf" \tag{{{tag.replace('∗', '*')}}}" if tag else ""
+        self._add(f"$${latex}{number}$$", garbled)
+        self._after_math = False
+        self.text(" ")
+
+    def new_line(self) -> None:
+        if self:
+            self._text = self._text.rstrip() + "\n"
+            self._after_math = False
+
+    def place(self, region: Region) -> None:
+        """Note that what is written next stands in a region."""
+        self._regions.append(replace(region, offset=len(self._text)))
+
+    def content(self) -> Content:
+        text = self._text.rstrip()
+        lost = [match.span() for match in re.finditer(f"{UNKNOWN}+", text)]
+        garbled = tuple(sorted(self._garbled + lost))
+        return Content(text, tuple(self._emphasis), garbled, tuple(self._regions))
+
+    def _add(self, text: str, garbled: bool) -> None:
+        if garbled:
+            self._garbled.append((len(self._text), len(self._text) + len(text)))
+        self._text += text
+
+
+def cut(content: Content, start: int, end: int | None = None) -> Content:
+    """Return a stretch of some content, without the white space around it."""
+    stretch = content.text[start:end]
+    start += len(stretch) - len(stretch.lstrip())
+    text = stretch.strip()
+
+    def moved(ranges: tuple[Range, ...]) -> tuple[Range, ...]:
+        shifted = ((max(a - start, 0), min(b - start, len(text))) for a, b in ranges)
+        return tuple((a, b) for a, b in shifted if a < b)
+
+    return Content(text, moved(content.emphasis), moved(content.garbled))
+
+
+def concatenate(first: Content, joint: str, second: Content) -> Content:
+    start = first.text + joint if first.text else joint.lstrip()
+
+    def moved(ranges: tuple[Range, ...]) -> tuple[Range, ...]:
+        return tuple((a + len(start), b + len(start)) for a, b in ranges)
+
+    emphasis, garbled = moved(second.emphasis), moved(second.garbled)
+    return Content(start + second.text, first.emphasis + emphasis, first.garbled + garbled)
