@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+RUN_IN_LEVEL = 5  # of an unnumbered heading that opens a paragraph
 _KEYWORDS = (
     "theorem|lemma|proposition|corollary|corollaries|conjecture|question|problem|definition|remark"
     "|example|exercise|claim|fact|observation|notation|assumption|hypothesis|convention|proof|note"
@@ -51,6 +52,11 @@ class Head:
     note: str | None
     end: int  # where the body starts
     stopped: bool  # it ends in a full stop, colon or dash, unlike a mention in a sentence
+
+    @property
+    def titles_list(self) -> bool:
+        """Tell "Open problems." over several of them from the heading of one statement."""
+        return bool(re.search(r"(?i)(problem|question|conjecture|exercise|problème)s\b", self.label))
 
 
 def parse_head(text: str) -> Head | None:

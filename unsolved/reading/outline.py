@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from unsolved.reading.heads import (
     BIBLIOGRAPHY,
     REFERENCE_KEY,
+    RUN_IN_LEVEL,
     parse_head,
     parse_marker,
     parse_section,
@@ -41,7 +42,7 @@ class Outline:
 
     def blocks(self) -> tuple[Block, ...]:
         self._flush()
-        return (*self._blocks, *self._asides)
+        return (*(b for b in self._blocks if b.text or b.label), *self._asides)
 
     def paragraph(self) -> None:
         if self._current.kind is Kind.PARAGRAPH:
@@ -127,6 +128,9 @@ class Outline:
         set_apart = head and emphatic and content.emphasis[0][1] <= head.end
         if head and (head.stopped or set_apart):
             body = cut(content, head.end)
+            if head.titles_list and block.kind is Kind.PARAGRAPH:
+                self._blocks.append(Block.of(Kind.HEADING, head.label, level=RUN_IN_LEVEL))
+                return Block.of(Kind.PARAGRAPH, body)
             if block.kind is Kind.STATEMENT and head.label.split()[0] in (block.label or ""):
                 return Block.of(Kind.STATEMENT, body, head.label, head.note or block.note)
             if block.kind in (Kind.PARAGRAPH, Kind.ITEM):

@@ -133,7 +133,8 @@ def _add_span(atoms: list[Atom], chars: tuple[Any, ...], font: Font) -> None:
                 continue
         spaced = last is not None and last.text == " "
         top, bottom = y - glyph.height * size, y + glyph.depth * size
-        last = Atom(text, font, size, x, box[2], y, top, bottom, spaced)
+        right = max(box[2], x + glyph.reach * size) if text.isalpha() else box[2]
+        last = Atom(text, font, size, x, right, y, top, bottom, spaced)
         atoms.append(last)
 
 

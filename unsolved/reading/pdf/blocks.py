@@ -9,6 +9,7 @@ from unsolved.reading.heads import (
     BIBLIOGRAPHY,
     CAPTION,
     REFERENCE_KEY,
+    RUN_IN_LEVEL,
     parse_marker,
     parse_section,
 )
@@ -22,7 +23,6 @@ from unsolved.reading.pdf.paragraphs import (
 )
 from unsolved.records import Kind
 
-RUN_IN_LEVEL = 5  # of an unnumbered heading that opens a paragraph
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){5,}\s*\d+$")
 
 
@@ -62,15 +62,15 @@ def draft_blocks(paragraphs: list[Paragraph], style: Style) -> list[Draft]:
         paragraph = queue.pop()
         lines, text = paragraph.lines, paragraph.text
         heading = _is_section_heading(paragraph, style)
-        if heading:
+        if heading or paragraph.head:
             bibliography = bool(BIBLIOGRAPHY.fullmatch(text[parse_section(text)[1] :]))
         if _CONTENTS_ENTRY.search(text):
             drafts.append(Draft(Kind.CAPTION, [lines]))
         elif heading:
             drafts.append(_heading(lines, text, style))
-        elif (bibliography and not paragraph.head) or _is_reference(text):
+        elif bibliography or _is_reference(text):
             drafts.append(_reference(lines, text))
-        elif paragraph.head:
+        elif paragraph.head and not paragraph.head.titles_list:
             drafts.append(_statement(paragraph, queue, style))
         elif title := _run_in_title(paragraph):
             body = drop_start(lines, title)
@@ -121,6 +121,8 @@ def _heading(lines: list[Line], text: str, style: Style, run_in: bool = False) -
 def _run_in_title(paragraph: Paragraph) -> str | None:
     """Return a bold title that opens a paragraph, as in "2.1. Notation. We write ..."."""
     line = paragraph.lines[0]
+    if paragraph.head and paragraph.head.end <= len(line.text):
+        return line.text[: paragraph.head.end]
     _, start = parse_section(line.text)
     stop = re.search(r"[.:](?=\s|$)", line.text[start:])
     if not stop or not line.words:

@@ -137,7 +137,8 @@ def _write_prose(out: Writer, lines: list[Line], italic: bool, habits: Habits) -
     index = 0
     while index < len(row):
         unit, end = row[index], ends.get(index, index + 1)
-        if index and unit.gap_after(row[index - 1]) > 0.15:
+        stray = habits.scanned and unit.base.text in (".", ",", ";", ":")  # a space that OCR adds
+        if index and unit.gap_after(row[index - 1]) > 0.15 and not stray:
             out.text(" ")
         for line in (starts[u] for u in row[index:end] if u in starts):
             out.place(Region(line.page, rect_of([line])))

@@ -31,7 +31,7 @@ _SMALL_CAPS = re.compile(r"CSC|^SF[CX]C|Caps|-SC|^r?[tp]xb?sc", re.I)
 _MONOSPACED = re.compile(r"^(CM|SF)I?TT|Mono|MonL|Courier|^Tt-", re.I)
 _LIGATURES = re.compile("[ﬀ-ﬆ]")
 _MUPDF_ITALIC, _MUPDF_BOLD = 2, 16
-_NAME_LENGTH = 24  # PyMuPDF cuts a font's name short in its trace, so compare only this much
+_NAME_LENGTH = 31  # PyMuPDF cuts a font's name short in its trace, so compare only this much
 
 
 class Glyph(NamedTuple):
@@ -39,6 +39,7 @@ class Glyph(NamedTuple):
     # The ink's reach above and below the baseline, in ems. Measured only in maths fonts.
     height: float = 0.7
     depth: float = 0.2
+    reach: float = 0  # to the right of its origin; a slanted letter overhangs its advance
 
 
 @dataclass(eq=False)
@@ -79,13 +80,13 @@ class Font:
         return Glyph(text, *_ink(program, glyph_id))
 
 
-def _ink(program: pymupdf.Font, glyph_id: int) -> tuple[float, float]:
+def _ink(program: pymupdf.Font, glyph_id: int) -> tuple[float, ...]:
     identity = mupdf.FzMatrix()  # held here, because internal() only points into it
     path = mupdf.fz_outline_glyph(program.this, glyph_id, identity)
     if not path.m_internal:
-        return 0.7, 0.2
+        return ()
     box = mupdf.ll_fz_bound_path(path.m_internal, None, identity.internal())
-    return (box.y1, -box.y0) if box.y1 > box.y0 else (0.7, 0.2)
+    return (box.y1, -box.y0, box.x1) if box.y1 > box.y0 else ()
 
 
 def _clean(text: str) -> str:
@@ -116,21 +117,18 @@ class FontBook:
     """The fonts of one PDF, each loaded once."""
 
     def __init__(self, pdf: pymupdf.Document) -> None:
+        pymupdf.TOOLS.set_subset_fontnames(True)  # only the subset's tag tells some fonts apart
         self._pdf = pdf
         self._fonts: dict[tuple[int, str], Font] = {}
         self._on_page: dict[str, tuple[int, str]] = {}
 
     def turn_to(self, page: pymupdf.Page) -> None:
-        # A figure may embed another subset under the same name; the page's own font wins.
-        listed = sorted(page.get_fonts(full=True), key=lambda font: not font[6])
-        self._on_page = {
-            font[3].split("+")[-1][:_NAME_LENGTH]: (font[0], font[2]) for font in listed
-        }
+        self._on_page = {font[3][:_NAME_LENGTH]: (font[0], font[2]) for font in page.get_fonts()}
 
     def font(self, name: str, flags: int) -> Font:
         xref, kind = self._on_page.get(name[:_NAME_LENGTH], (0, ""))
         if (xref, name) not in self._fonts:
-            font = describe(name, flags)
+            font = describe(name.split("+")[-1], flags)
             font.bitmap = kind == "Type3" or name.startswith("Type3")
             font.program = None if font.bitmap or not xref else self._program(xref)
             self._fonts[xref, name] = font

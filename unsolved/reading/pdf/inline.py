@@ -122,14 +122,14 @@ def _joined(left: Unit, right: Unit, roles: list[Role], depth: int) -> bool:
     gap = right.gap_after(left)
     if before.text in _STOPS:
         dots = "." in (before.text, after.text) and gap < 0.25
-        colon = before.text == ":" and depth == 0 and gap < 0.4 and roles[1] is Role.MATH
+        colon = before.text == ":" and gap < 0.34 and (roles[1] is Role.MATH or after.text in OPENING)
         return before.font.math or dots or colon or (depth > 0 and before.text != ".")
     if after.text in (":", "|") or before.text == "|" or (after.text == "." and after.font.math):
         return True
     if after.text in ("(", "[") and not after.font.math and gap > 0.18:
         return False  # an aside or a citation
     named = left.is_word or right.is_word
-    return depth > 0 or named or gap < 0.25 or roles == [Role.MATH, Role.MATH]
+    return depth > 0 or named or gap < 0.21
 
 
 def _is_formula(row: list[Unit], roles: list[Role]) -> bool:

@@ -28,7 +28,9 @@ def installed() -> bool:
 
 
 def recognise(page: pymupdf.Page) -> list[Atom]:
-    scale = min(_DPI / 72, _LONGEST_SIDE / max(page.rect.width, page.rect.height))
+    # A coarse scan is smoothed up to twice its size; beyond that it would only turn blocky.
+    native = max((image["width"] for image in page.get_image_info()), default=0) / page.rect.width
+    scale = min(_DPI / 72, max(2 * native, 2), _LONGEST_SIDE / max(page.rect[2:]))
     image = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csGRAY)
     try:
         done = subprocess.run(

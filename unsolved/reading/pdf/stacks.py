@@ -289,7 +289,12 @@ def _rows(atoms: list[Atom]) -> list[list[Atom]]:
 
 def _fold_grids(atoms: list[Atom]) -> list[Atom]:
     """Fold several rows inside tall delimiters: binomials, matrices and cases. Inner ones first."""
-    openings = [i for i, a in enumerate(atoms) if a.text in _MATRICES and a.font.math and a.tall]
+    openings = [
+        index
+        for index, (atom, after) in enumerate(pairwise(atoms))
+        if atom.text in _MATRICES and atom.font.math
+        if atom.tall or (atom.text == "(" and after.size < SCRIPT * atom.size)
+    ]
     for index in reversed(openings):
         left = atoms[index]
         inside: list[Atom] = []

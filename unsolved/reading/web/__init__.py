@@ -42,6 +42,7 @@ def read_markdown(text: str, file_hash: str) -> Document:
         text = text[front.end() :]
         for key, value in re.findall(r"(?m)^(title|author)s?:\s*[\"']?(.+?)[\"']?\s*$", front[1]):
             head += f'<meta name="citation_{key}" content="{html.escape(value)}">'
+            text = f"# {value}\n\n{text}" if key == "title" else text
     formulas: list[str] = []
 
     def hold(match: re.Match[str]) -> str:

@@ -1,0 +1,64 @@
+"""Checks that a problem must pass to be accepted, whichever engine made it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from latex2mathml.converter import convert
+
+from unsolved.agents.paper import MATH
+from unsolved.records import Doubt, Problem, Reason
+
+# What converters leave behind for maths that they could not read.
+_DAMAGE = re.compile(r"\ufffd|\(cid:\d+\)|formula-not-decoded|[ðÞ].{0,20}Þ| ¼ |[\x00-\x08\x0e-\x1f]")
+_DOCUMENT_DOUBTS = {
+    Reason.DAMAGED_FILE: "the PDF had to be repaired",
+    Reason.OCR_TEXT: "the text was recognised from a scan",
+}
+# Commands of LaTeX and amsmath that the converter does not know.
+_ALSO_KNOWN = re.compile(
+    r"\\(tag|mathring|bigl|bigr|Bigl|Bigr|bigg[lr]|Bigg[lr]|bigm|middle|nolimits|limits|not|[SP]|pmod"
+    r"|math(op|rel|bin|ord|open|close|punct)|hline|atop|underbrace|surd|dots[bcimo]?|colon)$"
+)
+
+
+def check(problem: Problem, document_doubts: tuple[Reason, ...] = ()) -> Problem:
+    doubts = [*problem.doubts, *(Doubt(r, _DOCUMENT_DOUBTS.get(r, "")) for r in document_doubts)]
+    if not any(doubt.reason is Reason.GARBLED_MATH for doubt in doubts):
+        texts = (problem.original_question, problem.self_contained_problem)
+        fault = next((fault for text in texts for fault in latex_faults(text)), None)
+        doubts += [Doubt(Reason.GARBLED_MATH, fault)] if fault else []
+    return replace(problem, doubts=tuple(dict.fromkeys(doubts)))
+
+
+def latex_faults(text: str) -> Iterator[str]:
+    """Yield the reasons why a text would not typeset, or shows signs of damage."""
+    if damage := _DAMAGE.search(text):
+        yield f"unreadable characters near “{text[max(damage.start() - 20, 0) : damage.end() + 20]}”"
+    if re.search(r"(?<!\\)\$", MATH.sub("", text)):
+        yield "a formula is not closed"
+    for match in MATH.finditer(text):
+        if fault := _fault(re.sub(r"^\$+|(?<!\\)\$+$", "", match[0])):
+            yield f"{fault} in {match[0][:60]}"
+
+
+def _fault(formula: str) -> str | None:
+    bare = re.sub(r"\\[\\{}]", " ", formula)
+    depth = 0
+    for brace in re.findall(r"[{}]", bare):
+        depth += 1 if brace == "{" else -1
+        if depth < 0:
+            break
+    if depth:
+        return "unbalanced braces"
+    for opener, closer in ((r"\\left\b", r"\\right\b"), (r"\\begin\{", r"\\end\{")):
+        if len(re.findall(opener, bare)) != len(re.findall(closer, bare)):
+            return "an unclosed delimiter or environment"
+    try:
+        mathml = convert(re.sub(r"\{(aligned|gathered)\}", "{matrix}", formula))
+    except Exception as error:  # the converter raises many unrelated types on bad input
+        return f"bad LaTeX ({type(error).__name__})"
+    unknown = [c for c in re.findall(r">(\\[a-zA-Z]+)<", mathml) if not _ALSO_KNOWN.match(c)]
+    return f"the unknown command {unknown[0]}" if unknown else None

@@ -1,0 +1,75 @@
+"""Find whose problem it is, what it is called, and where it is quoted from."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from unsolved.agents.candidates import Candidate
+from unsolved.agents.citations import Bibliography
+from unsolved.agents.paper import Paper
+from unsolved.records import Form
+
+_NOT_A_NAME = (
+    r"(?!(?:The|This|That|These|A|An|In|It|We|He|She|They|Our|His|Her|Their|One|Main|Open|See|Is|Does"
+    r"|If|For|As|And|But|Then|Thus|Some|Such|Both|Each|Here|Later|Recently|However|Moreover|Finally"
+    r"|Conjecture|Question|Problem|Theorem|Section|Folklore|Strong|Weak|Generali[sz]ed|Assuming|By|Under)\b)"
+)
+_SURNAME = rf"(?:(?:[Vv]an|von|de|der|den) )*{_NOT_A_NAME}[A-ZÀ-ÞĀ-Ž][^\W\dA-Z]+(?:[A-Z][a-z]+)?"
+_PERSON = rf"(?:[A-Z][a-z]?\. ?)*{_SURNAME}(?: (?:[A-Z]\. )?{_SURNAME})?"
+_PEOPLE = rf"{_PERSON}(?:(?:,? and |, | & |[–-]){_PERSON})*"
+_PROPOSED = [
+    re.compile(pattern)
+    for pattern in (
+        rf"({_PEOPLE})(?: in \d{{4}})?(?: \[[^\]]*\]| \(\d{{4}}\))*,? (?:has |have |had |also |further |\w+ly )*"
+        r"(?:conjectured|conjectures(?= that)|asked|asks|posed|raised|proposed|made the following conj)",
+        rf"(?:conjectured|asked|posed|raised|proposed|submitted|suggested|formulated) (?:in \S+ )?by ({_PEOPLE})",
+        rf"(?:[Cc]onjecture|question|problem),? (?:is |was )?(?:of|due to|attributed to) ({_PEOPLE})",
+    )
+]
+# A list names each proposer before or after the problem.
+SIGNED = re.compile(
+    rf"^\((?:by )?({_PEOPLE})\)\.? |(?<=[.?)$]) \(?((?:[A-Z][a-z]?\. ?)+{_SURNAME}(?:, {_PERSON})*)\)?\.?$"
+)
+_NAME = re.compile(
+    rf"((?:{_NOT_A_NAME}[A-ZÀ-Þ][\w’']*[ –-]){{1,4}}?(?:[a-z-]+ ){{0,2}}?(?:[Cc]onjecture|[Hh]ypothesis))(?! \d)(?![a-z])"
+)
+
+
+@dataclass(frozen=True)
+class Credit:
+    proposer: str | None
+    names: tuple[str, ...]
+    origins: tuple[str, ...]
+
+
+def credit(paper: Paper, candidate: Candidate, bibliography: Bibliography) -> Credit:
+    note = candidate.note or ""
+    told = [candidate.first.words]
+    if candidate.form is Form.HEADED:
+        lead = paper.before(candidate.first, 1)[:1]
+        told = [s.words for s in lead if re.search(r"following|:$|as follows", s.words)]
+    proposed = (match for text in told for cue in _PROPOSED if (match := cue.search(text)))
+    sentence = next(proposed, None)
+    origins = bibliography.cited(note) or bibliography.cited(sentence.string if sentence else "")
+    signed = SIGNED.search(candidate.words)
+    proposer = _people_in(paper, note) or (sentence and sentence[1])
+    proposer = proposer or (signed and (signed[1] or signed[2]))
+    if not proposer and origins:
+        proposer = re.sub(r" \d{4}$", "", origins[0])
+    titled = re.sub(r" \S*\d\S*$", "", candidate.label or "")
+    names = [name for text in (note, titled, *told) for name in _NAME.findall(text)]
+    if note and (whole := re.fullmatch(r"(?i)(?:the )?([\w’' –-]+ conjecture)\b.*", note)):
+        names = [whole[1]]
+    return Credit(proposer or None, tuple(dict.fromkeys(names)), tuple(origins))
+
+
+def _people_in(paper: Paper, note: str) -> str | None:
+    """Return the names in a heading's note, which may as well be a title such as "Twin primes"."""
+    text = re.sub(r"\[[^\]]*\]|,? ?\(?\b\d{4}\)?|(?:[’']s)? (?:[Cc]onjecture|[Pp]roblem|[Qq]uestion)\b", "", note)
+    text = re.sub(r"^(?:[Tt]he|due to|by|after|see) ", "", text.strip(" ,;."))
+    if not re.fullmatch(_PEOPLE, text):
+        return None
+    last = re.findall(r"\w+", text)[-1].lower()
+    common = re.compile(rf"(?<![\w@/.~]){last}(?![\w@/])")
+    return None if any(common.search(block.plain) for block in paper.blocks) else text

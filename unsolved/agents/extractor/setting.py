@@ -1,0 +1,23 @@
+"""Tell what kind of place in a document a block stands in."""
+
+from __future__ import annotations
+
+from unsolved.agents import cues
+from unsolved.agents.paper import Paper
+
+
+def under_problems(paper: Paper, index: int) -> bool:
+    return any(cues.PROBLEM_TITLE.search(title) for title in paper.titles(index))
+
+
+def among_problems(paper: Paper, index: int) -> bool:
+    return paper.is_collection or under_problems(paper, index)
+
+
+def in_outlook(paper: Paper, index: int) -> bool:
+    return any(cues.OUTLOOK_TITLE.search(title) for title in paper.titles(index))
+
+
+def among_exercises(paper: Paper, index: int) -> bool:
+    titles = [*paper.titles(index), paper.title]
+    return any(cues.EXERCISE_TITLE.search(text) for text in titles)

@@ -1,0 +1,172 @@
+"""A Document as the agents read it: in sentences and sections, with quotes cut by code."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from unsolved.agents.cues import PROBLEM_TITLE
+from unsolved.records import Block, Document, Kind, Region, Span
+
+MATH = re.compile(r"(?<!\\)\$\$.+?(?<!\\)\$\$|(?<!\\)\$.+?(?<!\\)\$", re.S)
+FORMULA = "¤"  # stands for each character of a formula in masked text
+_BREAK = re.compile(r"(?:[.?!]¤*[)\]”\"’]*)\s+(?=[(\[“\"‘]?[A-ZÀ-Þ¤])|\n")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:[A-ZÀ-Þ]|Sz|e\.g|i\.e|cf|resp|al|vs|viz|Prof|Dr|No|Fig|Eqs?|Thm|Prop|Sec|Ch|Def|Conj"
+    r"|Cor|Lem|Refs?|pp?|a\.e|a\.s|i\.i\.d|w\.r\.t|s\.t|St|Jr|[Vv]ol)|\. \. )\.$"
+)
+TEXT_KINDS = (Kind.PARAGRAPH, Kind.STATEMENT, Kind.ITEM, Kind.ABSTRACT, Kind.FOOTNOTE)
+
+
+def mask(text: str) -> str:
+    """Hide the maths, keeping offsets and any stop that closes a formula."""
+
+    def hide(match: re.Match[str]) -> str:
+        stop = re.search(r"(?<![.\\])(?<!\\right)([.?])\s*(\\end\{\w+\}\s*)?(\\tag\{.*\})?\$+$", match[0])
+        return FORMULA * (len(match[0]) - 1) + (stop[1] if stop else FORMULA)
+
+    return MATH.sub(hide, text)
+
+
+@dataclass(frozen=True, order=True)
+class Sentence:
+    block: int
+    start: int
+    end: int
+    text: str
+
+    @cached_property
+    def masked(self) -> str:
+        return mask(self.text)
+
+    @cached_property
+    def words(self) -> str:
+        """Return the prose, with one mark for each formula."""
+        return re.sub(f"{FORMULA}+", FORMULA, self.masked)
+
+
+def keyword(block: Block) -> str:
+    """Return what a statement is, in lower case: "conjecture" for "Main Conjecture 2"."""
+    if block.kind is not Kind.STATEMENT:
+        return ""
+    words = re.findall(r"[^\W\d]{4,}", (block.label or "").lower())
+    return next((word for word in reversed(words) if not word.startswith("ouvert")), "")
+
+
+class Paper:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.blocks = document.blocks
+        self.title = document.metadata.title or ""
+        self._sentences: dict[int, list[Sentence]] = {}
+        self.headings: list[tuple[int, ...]] = []  # over each block, outermost first
+        path: list[int] = []
+        for index, block in enumerate(self.blocks):
+            if block.kind is Kind.HEADING:
+                path = [h for h in path if self.blocks[h].level < block.level] + [index]
+            self.headings.append(() if block.kind is Kind.FOOTNOTE else tuple(path))
+
+    def sentences(self, index: int) -> list[Sentence]:
+        if index not in self._sentences:
+            self._sentences[index] = list(_split(index, self.blocks[index].text))
+        return self._sentences[index]
+
+    def search(self, pattern: re.Pattern[str]) -> Iterator[Sentence]:
+        """Yield the sentences of every block whose words match a pattern."""
+        for index, block in enumerate(self.blocks):
+            if block.kind in TEXT_KINDS and pattern.search(block.plain):
+                yield from self.sentences(index)
+
+    def titles(self, index: int) -> list[str]:
+        """Return the titles of the sections that a block is in, innermost first."""
+        return [self.blocks[heading].plain for heading in reversed(self.headings[index])]
+
+    @cached_property
+    def is_collection(self) -> bool:
+        """Tell whether the whole document is a list of problems."""
+        opening = [block.plain for block in self.blocks[:1] if block.kind is Kind.HEADING]
+        return any(PROBLEM_TITLE.search(text) for text in (self.title, *opening))
+
+    def carries_over(self, source: int, target: int) -> bool:
+        """Tell whether what one block defines still holds in another.
+
+        In a collection each problem has its own words, apart from those of a preface.
+        """
+        if not self.is_collection:
+            return True
+        posed = (i for i, b in enumerate(self.blocks) if "?" in b.plain or keyword(b) == "conjecture")
+        in_section = self.headings[source] == self.headings[target] and abs(target - source) < 30
+        return in_section or source < next(posed, 0)
+
+    def before(self, sentence: Sentence, blocks: int = 2) -> list[Sentence]:
+        """Return the sentences that lead up to one within its section, nearest first."""
+        found = [s for s in self.sentences(sentence.block) if s < sentence]
+        for index in range(sentence.block - 1, max(sentence.block - blocks, 0) - 1, -1):
+            if self.blocks[index].kind not in TEXT_KINDS:
+                break
+            found = self.sentences(index) + found
+        return found[::-1]
+
+    def after(self, sentence: Sentence, blocks: int = 2) -> list[Sentence]:
+        found = [s for s in self.sentences(sentence.block) if s > sentence]
+        for index in range(sentence.block + 1, min(sentence.block + blocks + 1, len(self.blocks))):
+            if self.blocks[index].kind not in (Kind.PARAGRAPH, Kind.STATEMENT, Kind.ITEM):
+                break
+            found += self.sentences(index)
+        return found
+
+    def span(self, sentences: Sequence[Sentence]) -> Span:
+        first, last = sentences[0], sentences[-1]
+        regions = [
+            region
+            for index, start, end in self._stretches(first, last)
+            for region in _regions(self.blocks[index], start, end)
+        ]
+        file_hash = self.document.file_hash
+        return Span(file_hash, first.block, first.start, last.block, last.end, tuple(regions))
+
+    def quote(self, sentences: Sequence[Sentence]) -> str:
+        """Cut out the text from the first sentence to the last."""
+        parts = []
+        for index, start, end in self._stretches(sentences[0], sentences[-1]):
+            block = self.blocks[index]
+            label = block.label if index != sentences[0].block else None
+            stop = "." * (block.kind is Kind.STATEMENT)
+            parts.append(f"{label}{stop} " * bool(label) + block.text[start:end])
+        return "\n".join(parts)
+
+    def is_garbled(self, sentence: Sentence) -> bool:
+        garbled = self.blocks[sentence.block].content.garbled
+        return any(start < sentence.end and end > sentence.start for start, end in garbled)
+
+    def _stretches(self, first: Sentence, last: Sentence) -> Iterator[tuple[int, int, int]]:
+        for index in range(first.block, last.block + 1):
+            end = last.end if index == last.block else len(self.blocks[index].text)
+            yield index, first.start if index == first.block else 0, end
+
+
+def _regions(block: Block, start: int, end: int) -> list[Region]:
+    regions = block.content.regions
+    first = max((r.offset for r in regions if r.offset <= start), default=0)
+    return [region for region in regions if first <= region.offset < max(end, 1)]
+
+
+def _split(index: int, text: str) -> Iterator[Sentence]:
+    masked, start = mask(text), 0
+    for match in _BREAK.finditer(masked):
+        end = match.start() + len(match[0].rstrip())
+        before = masked[start:end]
+        if "\n" in match[0]:
+            # A list's items, and a display's closing words, belong to the sentence they are in.
+            if not re.search(r"[.?!][)\]”\"’]*$", before):
+                continue
+        elif _ABBREVIATION.search(before[-12:]) or re.search(r"(^|\n)\W*\w{1,3}\.$", before):
+            continue
+        elif 0 < len(before) - before.rfind("(") < 90 and before.count("(") > before.count(")"):
+            continue
+        yield Sentence(index, start, end, text[start:end])
+        start = match.end()
+    if text[start:].strip():
+        yield Sentence(index, start, len(text), text[start:])

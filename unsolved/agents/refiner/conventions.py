@@ -1,0 +1,57 @@
+"""Find what a paper assumes once and for all."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from unsolved.agents import cues
+from unsolved.agents.candidates import Candidate
+from unsolved.agents.paper import Paper, Sentence, keyword
+from unsolved.agents.refiner.needs import Need
+from unsolved.agents.words import stems
+
+_HINT = re.compile(r"throughout|\ball\b|always|unless|henceforth|\btous\b|\btoutes\b", re.I)
+_SCOPE = (
+    r"(throughout|henceforth|from now on|in (this|the (whole|present|entire)) (paper|note|article|work|section)"
+    r"|in what follows|unless (otherwise|stated|specified)|dans (ce|cet|cette|tout)|considered|assumed)"
+)
+_UNIVERSAL = re.compile(
+    r"\b(?:all|every|tous les|toutes les)(?: (?:the|our|of))* (?P<subject>[\w-]+(?: [\w-]+){0,3}?)"
+    r"(?: in this \w+| considered| considérée?s| here)* (?:are|is|will be|sont|seront)\b",
+    re.I,
+)
+_SECTION_ONLY = cues.pattern(r"(this|the) (sub)?section")
+
+
+def conventions(paper: Paper) -> list[tuple[Sentence, set[str]]]:
+    """Return sentences such as "Throughout, all rings are commutative", with their subjects."""
+    return [
+        (sentence, set(stems(match["subject"])))
+        for sentence in paper.search(_HINT)
+        if keyword(paper.blocks[sentence.block]) not in ("proof", "theorem", "lemma")
+        and (match := _UNIVERSAL.search(sentence.words))
+        and (re.search(_SCOPE, sentence.words, re.I) or keyword(paper.blocks[sentence.block]) == "convention")
+    ]
+
+
+def standing(
+    paper: Paper, candidate: Candidate, known: list[tuple[Sentence, set[str]]]
+) -> Iterator[Need]:
+    here, used = candidate.first, set(stems(candidate.words))
+    for sentence, subject in known:
+        local = _SECTION_ONLY.search(sentence.words)
+        same_section = paper.headings[sentence.block][:1] == paper.headings[here.block][:1]
+        if sentence < here and subject & used and (same_section or not local):
+            yield Need("standing assumption", (sentence,))
+
+
+def topic(paper: Paper, candidate: Candidate) -> Need | None:
+    """Return the title of a collection's section, which its problems take as read."""
+    headings = paper.headings[candidate.first.block]
+    if not headings or not paper.is_collection or headings[-1] in candidate.blocks:
+        return None
+    title = paper.sentences(headings[-1])
+    words = " ".join(sentence.words for sentence in title)
+    generic = cues.PROBLEM_TITLE.search(words) or re.search(r"\d{4}|Introduction|Miscell|Other", words)
+    return None if generic or not title else Need("topic", tuple(title), label="Topic")

@@ -1,0 +1,184 @@
+"""Find where a paper defines its terms and abbreviations."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from unsolved.agents import cues
+from unsolved.agents.paper import TEXT_KINDS, Paper, Sentence, keyword
+from unsolved.agents.refiner.needs import Need, defining_passage, is_definition, nearness
+from unsolved.agents.words import STOP_WORDS, WORD, contains, stem, stems, word_list
+from unsolved.records import Kind, Reason
+
+Term = tuple[str, ...]
+
+_TERM = r"[“\"‘]?(?P<term>(?:¤+-)?[^\W\d][\w’'-]*(?: (?:¤+-)?[^\W\d][\w’'-]*){0,4}?)[”\"’]?"
+_ARTICLE = r"(?:(?:an?|the) )?"
+_ENDS = r"(?=,| if\b| iff\b| when| lorsque| si\b| provided| for\b| of\b| in\b| on\b| with\b| \(| ¤|[.;:)])"
+_DEFINING = [
+    (re.compile(pattern, re.I), score)
+    for pattern, score in (
+        (rf"\b(?:called|termed|known as|referred to as|said to (?:be|have|form)|dite?|appelée?) (?:\w+ly )?{_ARTICLE}{_TERM}{_ENDS}", 3),
+        (rf"\b(?:say|call)\b.{{0,120}}? (?:is|are|has|¤+|it|them) {_ARTICLE}{_TERM}(?: \([^)]*\))?(?: (?:of|for|on|in) ¤+)?,? (?:if|iff|when|provided|whenever)\b", 3),
+        (rf"\b(?:call|refer to) (?:¤+|it|them|(?:this|these|such an?|an?)(?: \w+(?= an? | the | ¤| as ))?)(?: ¤+)?(?: as)? {_ARTICLE}{_TERM}{_ENDS}", 3),
+        (rf"\bdefine[sd]? (?:an?|the|its) {_TERM}(?= of\b| to be| as\b| by\b| for\b|,? ¤)", 3),
+        (rf"\bby {_ARTICLE}{_TERM}(?: ¤+)?,? (?:we|I) (?:\w+ )?mean", 3),
+        (rf"^\W*(?:recall that )?an? [^,.]{{2,60}}? (?:is|has) {_ARTICLE}{_TERM}(?: \([^)]*\))?,? (?:if|iff|when|provided)\b", 2.5),
+        (rf"(?:¤|\bit) (?:is|are) {_ARTICLE}{_TERM},? (?:if|iff|when|provided)\b", 1.4),
+        (rf"^\W*an? \w+ ¤+ (?P<term>[a-z]+s) ¤[^,.]{{0,40}} (?:if|iff|when)\b", 3),
+        (rf"^\W*(?:here,? |recall that )?{_ARTICLE}{_TERM}(?: (?:means|refers to|stands for|measures)|,? \(?denoted)\b", 2.5),
+        (rf"(?:^\W*|recall that |, )(?:an?|the) {_TERM}(?:,? ¤+,?)?(?: \([^)]*\))?(?: (?:of|for|in|on|over) [^,.]{{1,50}}?)? (?:is (?:an?|the|one|any|defined)|consists of|asks|has as)\b", 1.5),
+    )
+]  # fmt: skip
+_DEFINING_WORD = cues.pattern(
+    r"call(ed)?|sa(y|id)|defin\w+|denot\w+|if|iff|means?|(is|are|be) (an?|the|one|any)|known as"
+    r"|measures|introduc\w+|refers?|consists?|asks|dite?|appel\w+|whenever|provided|which is"
+)
+_LONGEST_GLOSS = 320
+ACRONYM = re.compile(r"(?<![\w\[-])(?:[a-z]{1,2}-)?[A-Z][a-z]?[A-Z][A-Za-z]{0,4}?(?=s?\b)(?![^\[]*\])")
+_INTRODUCED = r"(?:\((?:or |abbreviated |briefly,? )?(?:an? )?{0}s?(?: for short|,? in short)?[),;]|\b(?:or|an?|short) {0}s?[.,]|^\W*{0} (?:means|stands|is the|denotes)|{0}s? for short|\b{0} \([a-z])"
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    sentence: Sentence
+    score: float
+
+
+class Glossary:
+    def __init__(self, paper: Paper) -> None:
+        self._paper = paper
+        self._standard = {stems(term) for term in word_list("standard.txt")["terms"]}
+        self._keys = [self._keys_of(stems(block.plain)) for block in paper.blocks]
+        self._read: set[int] = set()
+        self._terms: dict[Term, list[Definition]] = defaultdict(list)
+
+    def needs(self, sentences: tuple[Sentence, ...], origin: Sentence) -> Iterator[Need]:
+        """Yield the definitions of the terms that some sentences use, longest term first."""
+        words = " ".join(sentence.words for sentence in sentences)
+        used = stems(words)
+        self._read_blocks_with(self._keys_of(used))
+        present = [term for term in self._terms if _occurs(term, used)]
+        for term in sorted(present, key=lambda term: (-len(term), term)):
+            definitions = self._terms[term]
+            if any(d.sentence in sentences and d.score > 2 for d in definitions):
+                continue
+            covered = any(len(other) > len(term) and contains(other, term) for other in present)
+            others = [d for d in definitions if d.sentence not in sentences]
+            best = self._best(term, others, origin)
+            if not best or (covered and best.score < 2.5):
+                continue
+            # A definition may come in steps: first for a family, say, and then for a set.
+            steps = [d for d in others if 0 <= d.sentence.block - best.sentence.block <= 1]
+            parts = [best, *(d for d in steps[:4] if d.score >= max(2.5, best.score - 1))]
+            passage = {s for part in parts for s in defining_passage(self._paper, part.sentence)}
+            yield Need(best.name, tuple(sorted(passage)), minor=covered)
+            # The first, informal account of a term is often the one that a reader can use.
+            shared = (d for d in others if self._paper.carries_over(d.sentence.block, origin.block))
+            gloss = min((d.sentence for d in shared if d.score >= 1.9), default=best.sentence)
+            if gloss < best.sentence and len(gloss.text) < _LONGEST_GLOSS and not covered:
+                yield Need(best.name, (gloss,), minor=True)
+        for acronym in dict.fromkeys(ACRONYM.findall(words)):
+            if acronym not in word_list("standard.txt")["names"] and not re.match("Ma?c|De|Le", acronym):
+                yield from self._spelled_out(acronym, sentences, origin)
+
+    def _best(self, term: Term, definitions: list[Definition], origin: Sentence) -> Definition | None:
+        paper = self._paper
+
+        def rank(definition: Definition) -> float:
+            # A paper defines a term where it first needs it; later mentions are mostly variants.
+            first = definition.sentence == min(d.sentence for d in definitions if d.score > 2 or d is definition)
+            near = -2 <= origin.block - definition.sentence.block <= 3
+            formal = is_definition(paper, definition.sentence.block) and definition.score > 3
+            return min(definition.score, 3.7) + first + 1.1 * formal + near - (definition.sentence > origin and not near)
+
+        def applies(definition: Definition) -> bool:
+            block = definition.sentence.block
+            near = -2 <= origin.block - block <= 6
+            if not near and not paper.carries_over(block, origin.block):
+                return len(term) > 1 and definition.score > 3.5
+            if definition.score < 1.5 or (definition.score < 2 and len(term) == 1):
+                return near and definition.score > 1.4
+            return near or definition.score > 2 or block < origin.block
+
+        return max(filter(applies, definitions), key=rank, default=None)
+
+    def _spelled_out(
+        self, acronym: str, sentences: tuple[Sentence, ...], origin: Sentence
+    ) -> Iterator[Need]:
+        introduced = re.compile(_INTRODUCED.format(re.escape(acronym)))
+        found = [
+            sentence
+            for sentence in self._paper.search(re.compile(re.escape(acronym)))
+            if introduced.search(re.sub(r"\\[a-z]+|[${}]", "", sentence.text))
+        ]
+        body = [s for s in found if self._paper.blocks[s.block].kind is not Kind.ABSTRACT] or found
+        if any(sentence in sentences for sentence in found):
+            return
+        if body:
+            best = max(body, key=lambda s: bool(_DEFINING_WORD.search(s.words)) + nearness(self._paper, s, origin))
+            yield Need(acronym, defining_passage(self._paper, best))
+        elif (stem(acronym),) not in self._terms:
+            yield Need(acronym, doubt=Reason.UNDEFINED_TERM)
+
+    def _keys_of(self, words: Term) -> set[Term]:
+        """Return the uncommon words and the pairs of words that a term could be made of."""
+        return {*((word,) for word in words), *pairwise(words)} - self._standard
+
+    def _read_blocks_with(self, wanted: set[Term]) -> None:
+        for index, block in enumerate(self._paper.blocks):
+            if index in self._read or block.kind not in TEXT_KINDS or wanted.isdisjoint(self._keys[index]):
+                continue
+            self._read.add(index)
+            for definition in _definitions(self._paper, index):
+                term = stems(definition.name)
+                if term and term not in self._standard and len(term) < 6:
+                    self._terms[term].append(definition)
+                if len(term) > 2 and term[1:] not in self._standard:
+                    # "Weak snake problem" also says something of "snake problem".
+                    self._terms[term[1:]].append(replace(definition, score=min(definition.score, 2)))
+
+
+def _occurs(term: Term, used: Term) -> bool:
+    """Tell whether a term is used: word for word, or with its words close together."""
+    if term[0] not in used and term[-1] not in used:
+        return False
+    width = len(term) + 1
+    windows = (set(used[i : i + width]) for i in range(len(used)))
+    return contains(used, term) or (len(term) > 1 and any(set(term) <= window for window in windows))
+
+
+def _definitions(paper: Paper, index: int) -> Iterator[Definition]:
+    block = paper.blocks[index]
+    bonus = 1.2 * is_definition(paper, index) - 0.8 * (block.kind is Kind.ABSTRACT)
+    bonus -= keyword(block) in ("proof", "example", "theorem", "lemma", "proposition", "corollary")
+    sentences = paper.sentences(index)
+    if bonus > 0 and block.note and sentences and "[" not in block.note:
+        yield Definition(block.note, sentences[min(len(sentences) - 1, sentences[0].words.startswith("Let"))], 3)
+    for sentence in sentences:
+        if sentence.words.endswith("?") or len(sentence.words.split()) < 4:
+            continue
+        cued = bool(_DEFINING_WORD.search(sentence.words))
+        patterned = {
+            match["term"]: score
+            for pattern, score in (_DEFINING if cued else [])
+            for match in pattern.finditer(sentence.masked)
+        }
+        for name, score in patterned.items():
+            yield Definition(_bare(name), sentence, score + bonus)
+        for start, end in block.content.emphasis:
+            name = sentence.masked[max(start - sentence.start, 0) : max(end - sentence.start, 0)]
+            if 0 < len(WORD.findall(name)) < 7 and len(name) < 0.6 * len(sentence.text):
+                agreed = any(name in other or other in name for other in patterned)
+                yield Definition(_bare(name), sentence, 1.5 + 1.2 * cued + agreed + bonus)
+
+
+def _bare(name: str) -> str:
+    words = re.sub("¤+-?", "", name).split()
+    content = [index for index, word in enumerate(words) if word.lower() not in STOP_WORDS]
+    return " ".join(words[content[0] : content[-1] + 1]) if content else name
