@@ -24,6 +24,14 @@ class UnreadableError(UnsolvedError):
     """One input cannot be read; the others can go on."""
 
 
+class UsageError(UnsolvedError):
+    """A setting or an argument is wrong, so nothing was done."""
+
+
+class StoppedError(UnsolvedError):
+    """The run cannot go on. What it had finished is stored."""
+
+
 class Kind(StrEnum):
     HEADING = "heading"
     ABSTRACT = "abstract"
@@ -71,6 +79,22 @@ class Reason(StrEnum):
     DOUBTFUL_DUPLICATE = "doubtful_duplicate"
     DAMAGED_FILE = "damaged_file"
     OCR_TEXT = "ocr_text"
+
+
+class State(StrEnum):
+    ACCEPTED = "accepted"
+    NEEDS_REVIEW = "needs_review"
+    DUPLICATE = "duplicate"
+    REJECTED = "rejected"
+    SUPERSEDED = "superseded"
+
+
+class Likeness(StrEnum):
+    """What dedup makes of two similar problems."""
+
+    SAME = "same"
+    DOUBTFUL = "doubtful"
+    RELATED = "related"
 
 
 @dataclass(frozen=True)
@@ -220,3 +244,66 @@ class Problem:
     subject: Subject | None = None
     doubts: tuple[Doubt, ...] = ()
     engine: str = "builtin"
+
+
+@dataclass(frozen=True)
+class Input:
+    """One work's files, ready to be read."""
+
+    source: str  # the path that its records name
+    data: bytes
+    tex: bytes | None = None  # its source, where `data` is the PDF of a paper that has both
+    tex_name: str = ""
+
+
+@dataclass(frozen=True)
+class Mined:
+    """All that came of one input."""
+
+    source: str
+    key: str  # of its content and the code that read it
+    file_hashes: tuple[str, ...]
+    format: Format
+    metadata: Metadata
+    problems: tuple[Problem, ...]
+    notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Imported:
+    """One row of an existing collection."""
+
+    problem: Problem
+    source: str
+    source_id: str | None = None
+    paper_id: str | None = None
+    link: str | None = None
+    page: int | None = None
+    evidence_json: str | None = None
+    evidence_urls: tuple[str, ...] = ()
+    metadata: Metadata = Metadata()
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What dedup compares of a problem."""
+
+    id: str
+    question: str
+    statement: str
+    definitions: tuple[tuple[str, str], ...] = ()  # each a term and its quote
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: str  # the smaller id
+    second: str
+    similarity: float
+    likeness: Likeness
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Failure:
+    source: str
+    cause: str

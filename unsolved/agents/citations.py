@@ -74,6 +74,7 @@ class Bibliography:
             if len(parts) == 1 and cited.split()[0] in before[-45:]:
                 cited = cited.split()[-1]  # the sentence has just named the authors
             spoken = re.search(r"\b(in|of|from|see|by|to|and|cf\.) $|^\W*$", before, re.I)
+            spoken = spoken or (before.endswith(", ") and re.match(r" \w+(ed|s)\b", text[match.end() :]))
             cited = ", ".join([cited, *places])
             text = before + (cited if spoken else f"({cited})") + text[match.end() :]
         return text

@@ -34,6 +34,11 @@ SIGNED = re.compile(
 _NAME = re.compile(
     rf"((?:{_NOT_A_NAME}[A-ZÀ-Þ][\w’']*[ –-]){{1,4}}?(?:[a-z-]+ ){{0,2}}?(?:[Cc]onjecture|[Hh]ypothesis))(?! \d)(?![a-z])"
 )
+_DESCRIPTIVE_NAME = re.compile(
+    r"\b[Tt]he (?:(?:original|stronger|famous|celebrated|so-called|well-known) )?"
+    r"((?:(?!following|above|next|previous|same|main|latter|first|second|more|general|original|weaker|stronger"
+    r"|(?:of|to|the|a|and|is|we|this|that|our)\b)[a-z-]+ ){1,3}conjecture)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ def credit(paper: Paper, candidate: Candidate, bibliography: Bibliography) -> Cr
     told = [candidate.first.words]
     if candidate.form is Form.HEADED:
         lead = paper.before(candidate.first, 1)[:1]
-        told = [s.words for s in lead if re.search(r"following|:$|as follows", s.words)]
+        told = [s.words for s in lead if re.search(r"following|:$|as follows|states\W*$", s.words)]
     proposed = (match for text in told for cue in _PROPOSED if (match := cue.search(text)))
     sentence = next(proposed, None)
     origins = bibliography.cited(note) or bibliography.cited(sentence.string if sentence else "")
@@ -59,6 +64,7 @@ def credit(paper: Paper, candidate: Candidate, bibliography: Bibliography) -> Cr
         proposer = re.sub(r" \d{4}$", "", origins[0])
     titled = re.sub(r" \S*\d\S*$", "", candidate.label or "")
     names = [name for text in (note, titled, *told) for name in _NAME.findall(text)]
+    names += [name for text in told for name in _DESCRIPTIVE_NAME.findall(text) if not names]
     if note and (whole := re.fullmatch(r"(?i)(?:the )?([\w’' –-]+ conjecture)\b.*", note)):
         names = [whole[1]]
     return Credit(proposer or None, tuple(dict.fromkeys(names)), tuple(origins))

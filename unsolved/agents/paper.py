@@ -17,6 +17,7 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-ZÀ-Þ]|Sz|e\.g|i\.e|cf|resp|al|vs|viz|Prof|Dr|No|Fig|Eqs?|Thm|Prop|Sec|Ch|Def|Conj"
     r"|Cor|Lem|Refs?|pp?|a\.e|a\.s|i\.i\.d|w\.r\.t|s\.t|St|Jr|[Vv]ol)|\. \. )\.$"
 )
+_FEWEST_IN_COLLECTION = 15  # questions
 TEXT_KINDS = (Kind.PARAGRAPH, Kind.STATEMENT, Kind.ITEM, Kind.ABSTRACT, Kind.FOOTNOTE)
 
 
@@ -87,7 +88,9 @@ class Paper:
     def is_collection(self) -> bool:
         """Tell whether the whole document is a list of problems."""
         opening = [block.plain for block in self.blocks[:1] if block.kind is Kind.HEADING]
-        return any(PROBLEM_TITLE.search(text) for text in (self.title, *opening))
+        posed = [b for b in self.blocks if b.kind in (Kind.ITEM, Kind.STATEMENT) and "?" in b.plain]
+        crowded = len(posed) >= max(_FEWEST_IN_COLLECTION, len(self.blocks) / 5)
+        return crowded or any(PROBLEM_TITLE.search(text) for text in (self.title, *opening))
 
     def carries_over(self, source: int, target: int) -> bool:
         """Tell whether what one block defines still holds in another.
@@ -96,9 +99,14 @@ class Paper:
         """
         if not self.is_collection:
             return True
-        posed = (i for i, b in enumerate(self.blocks) if "?" in b.plain or keyword(b) == "conjecture")
         in_section = self.headings[source] == self.headings[target] and abs(target - source) < 30
-        return in_section or source < next(posed, 0)
+        own_problem = self.blocks[source].kind is Kind.ITEM
+        return (in_section and not own_problem) or source < self._first_question
+
+    @cached_property
+    def _first_question(self) -> int:
+        posed = (i for i, b in enumerate(self.blocks) if "?" in b.plain or keyword(b) == "conjecture")
+        return next(posed, 0)
 
     def before(self, sentence: Sentence, blocks: int = 2) -> list[Sentence]:
         """Return the sentences that lead up to one within its section, nearest first."""

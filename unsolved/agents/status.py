@@ -22,7 +22,7 @@ _GIVES = r"(?:(?:give|provide|present|construct|find|yield|obtain|complete)\w*|g
 _IT = r"(?:this|that|the|the above|the latter|his|her|their|these|both)(?: [\w’'-]+){0,2}? (?:conjecture|question|problem)s?"
 _NOTE_KINDS = ("solution", "answer", "update", "status", "comment", "comments", "note", "remark")
 _HEDGED = cues.pattern(
-    r"if|would|could|might|may|assuming|suppose|hope|try|trying|attempts?|order to|suffices?|enough to"
+    r"if|would|could|might|may|assum\w+|suppose|for which|^\w+ing|hope|try|trying|attempts?|order to|suffices?|enough to"
     r"|believe|thought|think|neither|(?<!managed )(?<!able )to (prove|disprove|answer|settle|solve|resolve|refute|confirm|verify|establish)"
     r"|implies|imply|equivalent|cannot|unable|not (yet )?(been )?(\w+ )?(able|proved?|proven|solved?|settled?|know\w*|answer\w*|resolved?)"
     r"|no counter-?examples?|towards?|approach|way|difficult|hard|easier|^to|need|want|one can|whether|unless|(a|any) (positive|negative|affirmative)? ?(answer|solution|proof|counterexample)"
@@ -38,7 +38,7 @@ _VERDICT = cues.pattern(
     r"^\W*(yes|no)(?=[,.:;!])|^\W*(now )?(solved|settled|answered|disproved|refuted|proved|false)\b",
     r"the answer (to (this|the) (question|problem) )?(is|was|turns out to be) [“\"]?(yes|no|negative|positive|affirmative)",
     rf"(this|it|which|{_IT}) (has|have|was|were|is) (\w+ ){{0,3}}({_SETTLED}|false|a theorem)",
-    rf"(?<!can ){_SETTLE} {_IT}|{_GIVES}counter-?examples?|counter-?examples? (to (this|it|{_IT}) )?((was|were|has been|is) (\w+ )?(found|given|constructed))",
+    rf"(?<!can ){_SETTLE} {_IT}|{_GIVES}counter-?examples?(?=\W*$| in \[| \[|,| to (this|it|{_IT}))|counter-?examples? (to (this|it|{_IT}) )?((was|were|has been|is) (\w+ )?(found|given|constructed))",
     r"(we|I) ~ (prove|answer|show|confirm) (this|it|that this is (indeed )?(true|the case|false))(?=[.,]| in| here| affirm| neg| pos)",
 )
 _UPDATE_VERDICT = cues.pattern(
@@ -152,7 +152,8 @@ def _from_mentions(paper: Paper, candidate: Candidate, credit: Credit) -> Iterat
     """Yield what the document says of the problem by its label or name, anywhere."""
     label = (candidate.label or "").strip("*")
     label = f"Problem {label}" if candidate.form is Form.NUMBERED and label[:1].isdigit() else label
-    handles = [*credit.names, *([label.removeprefix("Open ")] if " " in label.removeprefix("Open ") else [])]
+    names = credit.names if len(credit.names) == 1 else ()  # of two, one is some other problem's
+    handles = [*names, *([label.removeprefix("Open ")] if " " in label.removeprefix("Open ") else [])]
     if not handles:
         return
     it = rf"(?:the )?(?:open )?(?:{'|'.join(map(re.escape, handles))})(?!\.?\d|\w)(?![^\[]*\]| (?:of|in|from) \[)"
@@ -162,6 +163,8 @@ def _from_mentions(paper: Paper, candidate: Candidate, credit: Credit) -> Iterat
         rf"|{it},? (?:is|was|has been|have been|are|turns out to be) (?:\w+ ){{0,2}}?(?:true|false|{_SETTLED})|{it} (?:holds|fails|follows)",
         re.I,
     )
+    if (match := proof.match(paper.title)) and not match["rest"].strip(". "):
+        yield Status.SOLVED, Evidence("solved", paper.title)
     for index, block in enumerate(paper.blocks):
         title = block.plain if block.kind is Kind.HEADING else block.note or ""
         if match := proof.match(title):

@@ -72,7 +72,7 @@ def parse_head(text: str) -> Head | None:
     notes, end, stopped = [], match.end(), False
     while True:
         stop = _STOP.match(text, end)
-        if stop and not stopped:
+        if stop and (not stopped or stop[0].strip() == ":"):
             end, stopped = stop.end(), True
         elif (close := _note_end(text, end, stopped)) is not None:
             note = text[end:close].strip()

@@ -37,7 +37,7 @@ class Gatherer:
         ]
         if candidate.form is Form.PROSE:  # it takes the paper's subject for granted
             title = Sentence(candidate.first.block, 0, 0, paper.title)
-            direct += [replace(n, minor=True) for n in self._glossary.needs((title,), title)]
+            direct += [replace(n, minor=True) for n in self._glossary.needs((title,), title, False)]
         queue = deque((need, int(need.minor)) for need in sorted(direct, key=lambda n: n.minor))
         taken = set(candidate.sentences)
         needs: list[Need] = []
@@ -55,9 +55,9 @@ class Gatherer:
                 size += added
                 taken.update(new)
                 needs.append(need)
-                if depth + 1 < len(_ROOM) and need.term != "topic":
+                if depth + 1 < len(_ROOM) and need.term != "topic" and not need.minor:
                     further = self._needs(need.sentences, need.sentences[0], asked=False)
-                    queue.extend((n, depth + 1) for n in further if not (n.minor and need.minor))
+                    queue.extend((other, depth + 1) for other in further)
         bare = not any(need.term != "topic" for need in needs) and "¤" not in candidate.words
         if bare and candidate.form is Form.PROSE and len(candidate.words.split()) < _FEWEST_WORDS:
             doubts.append(Doubt(Reason.UNDEFINED_TERM, "it says too little to stand alone"))
@@ -65,5 +65,5 @@ class Gatherer:
 
     def _needs(self, sentences: tuple[Sentence, ...], origin: Sentence, asked: bool) -> Iterator[Need]:
         yield from references.labelled(self._paper, sentences)
-        yield from self._glossary.needs(sentences, origin)
+        yield from self._glossary.needs(sentences, origin, asked)
         yield from self._notation.needs(sentences, asked)

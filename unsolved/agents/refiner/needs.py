@@ -11,7 +11,7 @@ from unsolved.records import Kind, Reason
 _SETS_UP = re.compile(r"\W*(Let|Suppose|Assume|Given|Consider|Fix|Soit)\b")
 _LEANS_BACK = re.compile(
     r"\W*(Then|This|These|Such|It|Its|They|In (this|that) case|If (so|this|in addition|moreover)"
-    r"|Otherwise|We (call|denote|refer to) (this|these|such|it|them))\b"
+    r"|Otherwise|We (call|denote|refer to) (this|these|such|it|them)|.{0,40}(property|conditions?) above)\b"
 )
 _NAMES_ONLY = re.compile(r"\W*We (?:then )?(?:say|call)(?!.*\b(?:if|iff|when|whenever|provided)\b)")
 _GOES_ON = re.compile(r"\W*(That is|In other words|Here|More precisely|Namely|This means)\b")

@@ -10,7 +10,7 @@ from unsolved.agents.candidates import Candidate
 from unsolved.agents.paper import MATH, Paper, Sentence, keyword
 from unsolved.agents.refiner.needs import Need, defining_passage
 from unsolved.agents.words import STOP_WORDS, stem, stems
-from unsolved.records import Kind, Reason
+from unsolved.records import Form, Kind, Reason
 
 _NUMBER = r"(?:[A-Z]\.?)?\d+(?:\.\d+)*|[A-Z]\b|\?\?"
 STATEMENT = re.compile(
@@ -127,7 +127,7 @@ def pointed_back(paper: Paper, candidate: Candidate, earlier: list[Candidate]) -
         yield _previous(paper, candidate, kind, earlier, lead)
     for match in _POINTER.finditer(words):
         if not _PREVIOUS.search(match[0]):
-            yield from _antecedent(match, words[: match.start()], lead)
+            yield from _antecedent(match, words[: match.start()], lead, candidate.form is Form.PROSE)
 
 
 def explained_after(paper: Paper, candidate: Candidate) -> Iterator[Need]:
@@ -155,7 +155,7 @@ def _previous(
     return Need(term, _stretch(lead, 2), Reason.DANGLING_REFERENCE)
 
 
-def _antecedent(match: re.Match[str], said: str, lead: list[Sentence]) -> Iterator[Need]:
+def _antecedent(match: re.Match[str], said: str, lead: list[Sentence], guessed: bool) -> Iterator[Need]:
     phrase = re.split(rf"\b(?:{'|'.join(STOP_WORDS)})\b", match["phrase"] or "")[0]
     nouns = set(stems(phrase)) - {stem(verb) for verb in _VERBS}
     has_said = len(said.split()) > 12 or "?" in said or ". " in said
@@ -173,7 +173,9 @@ def _antecedent(match: re.Match[str], said: str, lead: list[Sentence]) -> Iterat
         # "Notation as above" is met by looking up each symbol.
         sure = lead and not nouns and ("above" not in match[0] or "otation" in match.string)
         term = MATH.sub("", match[0]).replace("¤", "").strip()
-        yield Need(term, _stretch(lead, 2), None if sure or has_said else Reason.DANGLING_REFERENCE)
+        # In running text, what "this" or "the case" stands for is only a guess.
+        settled = has_said or (sure and not guessed)
+        yield Need(term, _stretch(lead, 2), None if settled else Reason.DANGLING_REFERENCE)
 
 
 def _stretch(lead: list[Sentence], count: int) -> tuple[Sentence, ...]:

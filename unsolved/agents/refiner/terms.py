@@ -38,6 +38,7 @@ _DEFINING_WORD = cues.pattern(
     r"call(ed)?|sa(y|id)|defin\w+|denot\w+|if|iff|means?|(is|are|be) (an?|the|one|any)|known as"
     r"|measures|introduc\w+|refers?|consists?|asks|dite?|appel\w+|whenever|provided|which is"
 )
+_DEFINES_NOTHING = re.compile(r"\?$|\b[Ii]n (this section|Section \S+),? we|is organi[sz]ed|^Let (me|us) (now|first)")
 _LONGEST_GLOSS = 320
 ACRONYM = re.compile(r"(?<![\w\[-])(?:[a-z]{1,2}-)?[A-Z][a-z]?[A-Z][A-Za-z]{0,4}?(?=s?\b)(?![^\[]*\])")
 _INTRODUCED = r"(?:\((?:or |abbreviated |briefly,? )?(?:an? )?{0}s?(?: for short|,? in short)?[),;]|\b(?:or|an?|short) {0}s?[.,]|^\W*{0} (?:means|stands|is the|denotes)|{0}s? for short|\b{0} \([a-z])"
@@ -58,7 +59,7 @@ class Glossary:
         self._read: set[int] = set()
         self._terms: dict[Term, list[Definition]] = defaultdict(list)
 
-    def needs(self, sentences: tuple[Sentence, ...], origin: Sentence) -> Iterator[Need]:
+    def needs(self, sentences: tuple[Sentence, ...], origin: Sentence, asked: bool) -> Iterator[Need]:
         """Yield the definitions of the terms that some sentences use, longest term first."""
         words = " ".join(sentence.words for sentence in sentences)
         used = stems(words)
@@ -71,7 +72,7 @@ class Glossary:
             covered = any(len(other) > len(term) and contains(other, term) for other in present)
             others = [d for d in definitions if d.sentence not in sentences]
             best = self._best(term, others, origin)
-            if not best or (covered and best.score < 2.5):
+            if not best or ((covered or not asked) and best.score < (3 if len(term) == 1 else 2.5)):
                 continue
             # A definition may come in steps: first for a family, say, and then for a set.
             steps = [d for d in others if 0 <= d.sentence.block - best.sentence.block <= 1]
@@ -81,7 +82,7 @@ class Glossary:
             # The first, informal account of a term is often the one that a reader can use.
             shared = (d for d in others if self._paper.carries_over(d.sentence.block, origin.block))
             gloss = min((d.sentence for d in shared if d.score >= 1.9), default=best.sentence)
-            if gloss < best.sentence and len(gloss.text) < _LONGEST_GLOSS and not covered:
+            if asked and gloss < best.sentence and len(gloss.text) < _LONGEST_GLOSS and not covered:
                 yield Need(best.name, (gloss,), minor=True)
         for acronym in dict.fromkeys(ACRONYM.findall(words)):
             if acronym not in word_list("standard.txt")["names"] and not re.match("Ma?c|De|Le", acronym):
@@ -100,8 +101,10 @@ class Glossary:
         def applies(definition: Definition) -> bool:
             block = definition.sentence.block
             near = -2 <= origin.block - block <= 6
-            if not near and not paper.carries_over(block, origin.block):
-                return len(term) > 1 and definition.score > 3.5
+            if not paper.carries_over(block, origin.block) and not (near and definition.score > 2):
+                return len(term) > 1 and definition.score > 4 and len(definitions) < 4
+            if keyword(paper.blocks[block]) == "proof":
+                return near
             if definition.score < 1.5 or (definition.score < 2 and len(term) == 1):
                 return near and definition.score > 1.4
             return near or definition.score > 2 or block < origin.block
@@ -145,12 +148,11 @@ class Glossary:
 
 
 def _occurs(term: Term, used: Term) -> bool:
-    """Tell whether a term is used: word for word, or with its words close together."""
+    """Tell whether a term is used: word for word, or with one word put in."""
     if term[0] not in used and term[-1] not in used:
         return False
-    width = len(term) + 1
-    windows = (set(used[i : i + width]) for i in range(len(used)))
-    return contains(used, term) or (len(term) > 1 and any(set(term) <= window for window in windows))
+    windows = (used[i : i + len(term) + 1] for i in range(len(used)) if used[i] == term[0])
+    return any(term in (window[:i] + window[i + 1 :] for i in range(1, len(term) + 1)) for window in windows)
 
 
 def _definitions(paper: Paper, index: int) -> Iterator[Definition]:
@@ -161,7 +163,7 @@ def _definitions(paper: Paper, index: int) -> Iterator[Definition]:
     if bonus > 0 and block.note and sentences and "[" not in block.note:
         yield Definition(block.note, sentences[min(len(sentences) - 1, sentences[0].words.startswith("Let"))], 3)
     for sentence in sentences:
-        if sentence.words.endswith("?") or len(sentence.words.split()) < 4:
+        if _DEFINES_NOTHING.search(sentence.words) or len(sentence.words.split()) < 4:
             continue
         cued = bool(_DEFINING_WORD.search(sentence.words))
         patterned = {
@@ -175,6 +177,8 @@ def _definitions(paper: Paper, index: int) -> Iterator[Definition]:
             name = sentence.masked[max(start - sentence.start, 0) : max(end - sentence.start, 0)]
             if 0 < len(WORD.findall(name)) < 7 and len(name) < 0.6 * len(sentence.text):
                 agreed = any(name in other or other in name for other in patterned)
+                if not agreed and all(word[0].isupper() for word in WORD.findall(name)):
+                    continue  # a name or a journal
                 yield Definition(_bare(name), sentence, 1.5 + 1.2 * cued + agreed + bonus)
 
 

@@ -76,7 +76,7 @@ def units(atoms: list[Atom], nested: bool = False) -> list[Unit]:
             found.append(Unit(atom))
             script = None
             continue
-        if not found or (script is None and atom.x0 - base.x1 > 0.3 * base.size):
+        if not found or (script is None and atom.x0 - base.x1 > (0.6 if base.tall else 0.3) * base.size):
             # A script before its base, or a footnote's mark.
             empty = Atom("", base.font, base.size, atom.x0, atom.x0, base.y, atom.top, atom.bottom)
             found.append(Unit(empty))

@@ -122,7 +122,7 @@ def _joined(left: Unit, right: Unit, roles: list[Role], depth: int) -> bool:
     gap = right.gap_after(left)
     if before.text in _STOPS:
         dots = "." in (before.text, after.text) and gap < 0.25
-        colon = before.text == ":" and gap < 0.34 and (roles[1] is Role.MATH or after.text in OPENING)
+        colon = before.text == ":" and gap < 0.46 and not after.text.isdigit()
         return before.font.math or dots or colon or (depth > 0 and before.text != ".")
     if after.text in (":", "|") or before.text == "|" or (after.text == "." and after.font.math):
         return True

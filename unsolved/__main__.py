@@ -1,0 +1,3 @@
+from unsolved.cli import main
+
+main()

@@ -1,0 +1,43 @@
+"""The `unsolved` command: thin wrappers over the Python API."""
+
+from __future__ import annotations
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from unsolved.cli import adding, reading
+from unsolved.cli.output import STOPPED, WRONG_USAGE, say
+from unsolved.records import StoppedError, UnsolvedError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+app.command("mine")(adding.mine)
+app.command("import")(adding.import_file)
+app.command("export")(reading.export)
+app.command("show")(reading.show)
+app.command("stats")(reading.stats)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"unsolved {version('unsolved')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _unsolved(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Mine open problems from the mathematics literature."""
+
+
+def main() -> None:
+    try:
+        app()
+    except UnsolvedError as error:
+        say(f"Error: {error}", error=True)
+        sys.exit(STOPPED if isinstance(error, StoppedError) else WRONG_USAGE)

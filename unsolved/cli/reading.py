@@ -1,0 +1,98 @@
+"""The commands that read the store."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+from textwrap import indent, shorten
+from typing import Annotated, Any
+
+import typer
+
+import unsolved
+from unsolved.cli.output import AsJson, Db, say, say_json
+from unsolved.pipeline.report import counted
+from unsolved.settings import load_settings
+
+
+def export(
+    file: Annotated[Path, typer.Argument(help="A .parquet, .jsonl or .csv file.")],
+    everything: Annotated[bool, typer.Option("--all", help="Every row, whatever its state and status.")] = False,
+    db: Db = None,
+) -> None:
+    """Write the accepted problems that are not solved to a file."""
+    settings = load_settings(db=db)
+    count = unsolved.export(file, settings, everything=everything)
+    left = unsolved.stats(settings).problems - count
+    say(f"Wrote {counted(count, 'problem')} to {file}." + f" --all adds the other {left}." * bool(left))
+
+
+def stats(db: Db = None, as_json: AsJson = False) -> None:
+    """Count what the store holds."""
+    counts = unsolved.stats(load_settings(db=db))
+    if as_json:
+        say_json(asdict(counts))
+        return
+    say(f"{counted(counts.problems, 'problem')} from {counted(counts.works, 'work')}")
+    for title, table in (
+        ("State", counts.states),
+        ("Status of the accepted", counts.statuses),
+        ("Subject of the accepted", counts.subjects),
+        ("Reasons for review", counts.review_reasons),
+    ):
+        if table:
+            say(f"\n{title}\n" + "\n".join(f"{count:>7}  {name}" for name, count in table.items()))
+    if counts.failures:
+        say("\nFailures\n" + "\n".join(f"  {f.source}: {f.cause}" for f in counts.failures))
+
+
+def show(
+    problem_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="An id, or its start.")] = None,
+    state: Annotated[unsolved.State | None, typer.Option(help="List only problems in this state.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="List at most this many.")] = 20,
+    db: Db = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show one problem with its provenance, or list problems."""
+    settings = load_settings(db=db)
+    if problem_id is not None:
+        record = unsolved.problem(problem_id, settings)
+        say_json(record) if as_json else say(f"{_brief(record)}\n\n{_provenance(record)}")
+        return
+    records = unsolved.problems(settings, state=state, limit=limit + 1)
+    if as_json:
+        say_json(records[:limit])
+        return
+    say("\n\n".join(_brief(record) for record in records[:limit]) or "No problems.")
+    if len(records) > limit:
+        say("\nThere are more; raise --limit to see them.")
+
+
+def _brief(record: dict[str, Any]) -> str:
+    place = [record["title"] or Path(record["source"]).name, record["label"], record["page"] and f"page {record['page']}"]
+    lines = [
+        f"{record['id']}  {record['state']}, {record['open_status']}  [{record['taxonomy_level_1']}]",
+        ", ".join(filter(None, place)),
+        *(f"To review: {detail}" for detail in record["review_details"]),
+    ]
+    if record["duplicate_of"]:
+        lines.append(f"Matches {record['duplicate_of']} at cosine {record['similarity']:.3f}")
+    return "\n".join([*lines, indent(record["self_contained_problem"], "    ")])
+
+
+def _provenance(record: dict[str, Any]) -> str:
+    facts = {
+        "Quote": record["original_question"],
+        "Source": record["source"],
+        "Link": record["question_link"],
+        "Authors": ", ".join(record["authors"] or []),
+        "Proposed by": record["attributed_to"],
+        "Subject": " > ".join(filter(None, (record[f"taxonomy_level_{n}"] for n in (1, 2, 3)))),
+        "Status": record["status_search_result"],
+        "Related": ", ".join(f"{link['id']} ({', '.join(link['reasons'])})" for link in record["related"]),
+    }
+    context = [
+        f"Context for {c['term']}" + f" (page {c['page']})" * bool(c["page"]) + f": {shorten(c['quote'], 160)}"
+        for c in record["context"]
+    ]
+    return "\n".join([*(f"{name}: {text}" for name, text in facts.items() if text), *context])

@@ -1,0 +1,1 @@
+"""Join the stages: sources, reading, agents, dedup and the store."""

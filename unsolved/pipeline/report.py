@@ -1,0 +1,49 @@
+"""What a run tells its caller, as it goes and at its end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+from unsolved.records import Failure, State
+from unsolved.settings import Settings
+from unsolved.store.connection import transaction
+from unsolved.store.queries import count_states
+
+
+@dataclass(frozen=True)
+class Step:
+    done: int
+    total: int
+    source: str
+    outcome: str  # "3 problems", "already mined", or why it failed
+
+
+OnStep = Callable[[Step], None]
+
+
+@dataclass
+class Summary:
+    documents: int = 0  # all that were given, of which some are `unchanged` or `failures`
+    unchanged: int = 0
+    found: int = 0
+    accepted: int = 0
+    needs_review: int = 0
+    duplicates: int = 0
+    superseded: int = 0
+    failures: list[Failure] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    stopped: str | None = None  # why the run ended early
+
+    def count(self, settings: Settings, ids: Collection[str]) -> None:
+        """Count the states that the run's problems have now, after all of its dedup."""
+        with transaction(settings) as connection:
+            counts = count_states(connection, ids)
+        self.found = sum(counts.values())
+        self.accepted = counts.get(State.ACCEPTED, 0)
+        self.needs_review = counts.get(State.NEEDS_REVIEW, 0)
+        self.duplicates = counts.get(State.DUPLICATE, 0)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

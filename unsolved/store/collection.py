@@ -1,0 +1,128 @@
+"""Map an existing collection's rows to problems."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from datetime import date
+from pathlib import Path
+
+from unsolved.records import (
+    Doubt,
+    Failure,
+    Form,
+    Imported,
+    Metadata,
+    Passage,
+    Problem,
+    Reason,
+    Status,
+    Subject,
+    UnreadableError,
+)
+from unsolved.store.connection import Row
+from unsolved.store.tables import NO_TEXT_COLUMN, TEXT_COLUMNS, read_table
+
+_STATUSES = {status.value: status for status in Status} | dict.fromkeys(
+    ("proved", "disproved", "resolved"), Status.SOLVED
+)
+_LARGEST_NUMBER = 2**31 - 1
+
+
+def read_collection(path: Path) -> tuple[list[Imported], list[Failure]]:
+    """Return a file's problems, and the rows that hold none; or raise UnreadableError."""
+    table = read_table(path)
+    readable = [row for _, row in table if isinstance(row, dict)]
+    if readable and not any(name in row for row in readable for name in TEXT_COLUMNS):
+        raise UnreadableError(NO_TEXT_COLUMN)
+    if not table:
+        raise UnreadableError("the file has no rows")
+    problems, failures = [], []
+    for place, row in table:
+        if isinstance(row, str):
+            failures.append(Failure(f"{path}, {place}", row))
+        elif any(_text(row, name) for name in TEXT_COLUMNS):
+            problems.append(_imported(row, str(path)))
+        elif any(_text(row, name) or _list(row, name) for name in row):
+            failures.append(Failure(f"{path}, {place}", "it has no text"))
+    return problems, failures
+
+
+def _text(row: Row, name: str) -> str | None:
+    cell = row.get(name)
+    if cell is None or isinstance(cell, list | dict) or (isinstance(cell, float) and math.isnan(cell)):
+        return None
+    whole = isinstance(cell, float) and cell.is_integer()
+    return _storable(str(int(cell) if whole else cell)).strip() or None
+
+
+def _storable(text: str) -> str:
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", text)
+
+
+def _number(row: Row, name: str) -> int | None:
+    text = _text(row, name) or ""
+    return int(text) if text.isdecimal() and len(text) < len(str(_LARGEST_NUMBER)) else None
+
+
+def _list(row: Row, name: str, separator: str = ";") -> list[object]:
+    """Read a list that is a real one, or JSON, or text with separators."""
+    cell, text = row.get(name), _text(row, name)
+    try:
+        cell = json.loads(text) if text else cell
+    except json.JSONDecodeError:
+        cell = None
+    return cell if isinstance(cell, list) else [*filter(None, re.split(separator, text or ""))]
+
+
+def _strings(row: Row, name: str, separator: str = ";") -> tuple[str, ...]:
+    return tuple(_storable(str(item)).strip() for item in _list(row, name, separator))
+
+
+def _date(row: Row, name: str) -> date | None:
+    try:
+        return date.fromisoformat((_text(row, name) or "")[:10])
+    except ValueError:
+        return None
+
+
+def _imported(row: Row, source: str) -> Imported:
+    statement, question, text = (_text(row, name) for name in TEXT_COLUMNS)
+    area = _text(row, "taxonomy_level_1")
+    status = re.sub(r"[\s-]+", "_", _text(row, "open_status") or _text(row, "status") or "").lower()
+    passages = [item for item in _list(row, "context") if isinstance(item, dict)]
+    reasons = [reason for reason in Reason if reason in _strings(row, "review_reasons")]
+    problem = Problem(
+        original_question=question or text or statement or "",
+        self_contained_problem=statement or text or question or "",
+        form=Form.IMPORTED,
+        label=_text(row, "label"),
+        context=tuple(Passage(_text(p, "term") or "", _text(p, "quote") or "") for p in passages),
+        status=_STATUSES.get(status) or _STATUSES.get(status.split("_(")[0], Status.UNKNOWN),
+        status_summary=_text(row, "status_search_result") or "",
+        attributed_to=_text(row, "attributed_to"),
+        subject=Subject(area, _text(row, "taxonomy_level_2") or "", _text(row, "taxonomy_level_3"))
+        if area
+        else None,
+        doubts=tuple(Doubt(r, "as imported") for r in reasons if r is not Reason.DOUBTFUL_DUPLICATE),
+        engine=_text(row, "engine") or "builtin",
+    )
+    evidence = _list(row, "status_evidence", separator="\0")
+    return Imported(
+        problem,
+        source,
+        source_id=_text(row, "id") or _text(row, "source_id"),
+        paper_id=_text(row, "paper_id"),
+        link=_text(row, "question_link"),
+        page=_number(row, "page"),
+        evidence_json=_storable(json.dumps(evidence, ensure_ascii=False, default=str)),
+        evidence_urls=_strings(row, "status_evidence_urls", separator=r"\s+"),
+        metadata=Metadata(
+            title=_text(row, "title"),
+            authors=_strings(row, "authors"),
+            license=_text(row, "license"),
+            published=_date(row, "paper_date"),
+            version=_number(row, "paper_version"),
+        ),
+    )

@@ -1,0 +1,115 @@
+"""Open the store for one transaction, migrating it if it is older than this release."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from importlib.resources import files
+from typing import Any
+
+import duckdb
+
+from unsolved.records import StoppedError, UsageError
+from unsolved.settings import Settings
+
+Connection = duckdb.DuckDBPyConnection
+Row = dict[str, Any]
+
+_POLL_SECONDS = 0.05  # steady, because backing off lets a busy writer starve a reader
+
+
+def migrations() -> list[str]:
+    """Return the scripts that build the schema; its version is their count."""
+    folder = files("unsolved.store").joinpath("migrations")
+    scripts = sorted((f for f in folder.iterdir() if f.name.endswith(".sql")), key=lambda f: f.name)
+    return [script.read_text(encoding="utf-8") for script in scripts]
+
+
+@contextmanager
+def transaction(settings: Settings, create: bool = False) -> Iterator[Connection]:
+    """Hold the store briefly: DuckDB locks it against every other process, even readers."""
+    if not create and not settings.db.exists():
+        raise UsageError(f"there is no store at {settings.db}; run `unsolved mine`, or pass --db")
+    with _connect(settings) as connection:
+        try:
+            connection.begin()
+            _migrate(connection, settings)
+            yield connection
+            connection.commit()
+        except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+            raise StoppedError(f"the store {settings.db} cannot be written: {error}") from error
+
+
+def _connect(settings: Settings) -> Connection:
+    path, deadline = settings.db, time.monotonic() + settings.lock_wait
+    if not path.absolute().parent.is_dir():
+        raise UsageError(f"the store's folder {path.parent} does not exist")
+    if path.exists() and not _is_duckdb(settings):
+        raise UsageError(f"{path} is not a DuckDB file, so it cannot be the store")
+    read_only = path.exists() and not os.access(path, os.W_OK)
+    config: dict[str, Any] = {"autoinstall_known_extensions": False}
+    while True:
+        try:
+            return duckdb.connect(path.absolute(), read_only, config)
+        except duckdb.Error as error:
+            if "lock" not in str(error).lower().replace("block", ""):
+                raise UsageError(f"the store {path} cannot be opened: {error}") from error
+            if time.monotonic() > deadline:
+                raise StoppedError(
+                    f"another process has held the store {path} for over {settings.lock_wait:g} s"
+                ) from error
+            time.sleep(_POLL_SECONDS)
+
+
+def _is_duckdb(settings: Settings) -> bool:
+    try:
+        with settings.db.open("rb") as file:
+            start = file.read(12)
+    except OSError:
+        return False
+    return start[8:] == b"DUCK" or not start  # empty while another process creates it
+
+
+def _migrate(connection: Connection, settings: Settings) -> None:
+    tables = {name for (name,) in connection.execute("SHOW TABLES").fetchall()}
+    if tables and "schema_version" not in tables:
+        raise UsageError(f"{settings.db} is some other program's database, not a store")
+    if not tables:
+        connection.execute("CREATE TABLE schema_version (version INTEGER, applied_at TIMESTAMP)")
+    version = value(connection, "SELECT coalesce(max(version), 0) FROM schema_version")
+    scripts = migrations()
+    if version > len(scripts):
+        raise UsageError(
+            f"the store {settings.db} was written by a newer release (its format is {version};"
+            f" this release reads up to {len(scripts)}). Upgrade unsolved to open it"
+        )
+    for number, script in enumerate(scripts[version:], start=version + 1):
+        connection.execute(script)
+        connection.execute("INSERT INTO schema_version VALUES (?, ?)", [number, now()])
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def value(connection: Connection, query: str, *parameters: object) -> Any:
+    found = connection.execute(query, parameters).fetchall()
+    return found[0][0] if found else None
+
+
+def rows(connection: Connection, query: str, *parameters: object) -> list[Row]:
+    result = connection.execute(query, parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def insert(connection: Connection, table: str, new: Sequence[Mapping[str, Any]]) -> None:
+    """Add many rows at once; a column that a row leaves out is null."""
+    import pyarrow
+
+    if new:
+        schema = pyarrow.table(connection.table(table).limit(0)).schema
+        connection.from_arrow(pyarrow.Table.from_pylist(list(new), schema)).insert_into(table)

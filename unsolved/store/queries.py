@@ -1,0 +1,62 @@
+"""Read records and counts out of the store."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from importlib.resources import files
+
+from unsolved.records import Failure, State
+from unsolved.store.connection import Connection, Row, rows, value
+
+ORDER = "ORDER BY paper_id, page, id"
+
+
+@dataclass(frozen=True)
+class Stats:
+    works: int
+    problems: int
+    states: dict[str, int]
+    statuses: dict[str, int]  # this and `subjects` count the accepted problems
+    subjects: dict[str, int]
+    review_reasons: dict[str, int]
+    failures: list[Failure]  # of sources that have not been read since
+
+
+def records_query() -> str:
+    return files("unsolved.store").joinpath("records.sql").read_text(encoding="utf-8")
+
+
+def records(connection: Connection, id_prefix: str, state: State | None, limit: int | None) -> list[Row]:
+    query = f"""SELECT * FROM ({records_query()})
+        WHERE starts_with(id, $1) AND state = coalesce($2, state) {ORDER} LIMIT $3"""
+    return rows(connection, query, id_prefix, state and state.value, limit)
+
+
+def count_states(connection: Connection, ids: Collection[str]) -> dict[str, int]:
+    query = "SELECT state FROM states WHERE problem_id IN (SELECT unnest(?::VARCHAR[]))"
+    return _counts(connection, query, list(ids))
+
+
+def stats(connection: Connection) -> Stats:
+    accepted = """FROM states s JOIN revisions r ON r.problem_id = s.problem_id AND number = revision
+        WHERE state = 'accepted'"""
+    failures = """SELECT source, arg_max(cause, failed_at) AS cause FROM failures f
+        WHERE NOT EXISTS (FROM readings r WHERE r.source = f.source AND read_at > failed_at)
+        GROUP BY source ORDER BY source"""
+    return Stats(
+        works=value(connection, "SELECT count(*) FROM works"),
+        problems=value(connection, "SELECT count(*) FROM problems"),
+        states=_counts(connection, "SELECT state FROM states"),
+        statuses=_counts(connection, f"SELECT status {accepted}"),
+        subjects=_counts(connection, f"SELECT area {accepted}"),
+        review_reasons=_counts(
+            connection, "SELECT unnest(reasons) FROM states WHERE state = 'needs_review'"
+        ),
+        failures=[Failure(**row) for row in rows(connection, failures)],
+    )
+
+
+def _counts(connection: Connection, query: str, *parameters: object) -> dict[str, int]:
+    counted = f"SELECT name, count(*) FROM ({query}) t(name) GROUP BY name ORDER BY 2 DESC, name"
+    return dict(connection.execute(counted, parameters).fetchall())

@@ -1,0 +1,156 @@
+"""Store what came of a document or of an imported collection."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rapidfuzz import fuzz
+
+from unsolved.records import Failure, Format, Imported, Metadata, Mined, StoppedError
+from unsolved.store import revisions
+from unsolved.store.connection import Connection, Row, insert, now, rows, value
+from unsolved.store.identity import assign_ids, digest, recognise
+
+_SAME_TITLE = 90
+
+
+@dataclass
+class Saved:
+    ids: list[str] = field(default_factory=list)  # of the problems given, in their order
+    changed: list[str] = field(default_factory=list)  # new or revised
+    gone: list[str] = field(default_factory=list)
+    notice: str | None = None
+
+
+def known_keys(connection: Connection) -> set[str]:
+    return {key for (key,) in connection.execute("SELECT key FROM readings").fetchall()}
+
+
+def record_failure(connection: Connection, failure: Failure) -> None:
+    connection.execute("INSERT INTO failures VALUES (?, ?, ?)", [failure.source, failure.cause, now()])
+
+
+def keep_file(folder: Path, file_hash: str, data: bytes) -> None:
+    """Keep a file that problems came from, under its hash."""
+    path = folder / file_hash
+    try:
+        if not path.exists():
+            folder.mkdir(exist_ok=True)
+            draft = path.with_suffix(".part")
+            draft.write_bytes(data)
+            shutil.move(draft, path)
+    except OSError as error:
+        raise StoppedError(f"a file cannot be kept in {folder}: {error.strerror}") from error
+
+
+def save_mined(connection: Connection, mined: Mined) -> Saved:
+    if value(connection, "SELECT count(*) FROM readings WHERE key = ?", mined.key):
+        return Saved()  # another process got there first
+    metadata = mined.metadata
+    work_id = _work_of(connection, mined)
+    stored_version = value(connection, "SELECT version FROM works WHERE id = ?", work_id)
+    reading = {"key": mined.key, "work_id": work_id, "source": mined.source, "read_at": now()}
+    details = {"file_hashes": mined.file_hashes, "format": mined.format, "notices": mined.notices}
+    insert(connection, "readings", [{**reading, **details, "version": metadata.version}])
+    if stored_version and metadata.version and metadata.version < stored_version:
+        return Saved(notice=f"the store already has the later version {stored_version}, and keeps it")
+    _save_work(connection, work_id, metadata, mined.format in (Format.PDF, Format.TEX))
+    connection.execute(
+        "INSERT INTO aliases SELECT unnest(?), ? EXCEPT SELECT * FROM aliases",
+        [[*_sure_aliases(mined), *_likely_aliases(mined)], work_id],
+    )
+    old = _problems_of(connection, work_id)
+    ids = assign_ids(work_id, mined.problems, old)
+    url = _url(mined)
+    new = [
+        revisions.Revision(key, work_id, p, revisions.columns(p, mined.source, url, metadata.title))
+        for key, p in zip(ids, mined.problems, strict=True)
+    ]
+    gone = sorted({row["problem_id"] for row in old if not row["superseded"]} - set(ids))
+    revisions.supersede(connection, gone)
+    return Saved(ids, revisions.append(connection, new), gone)
+
+
+def save_imported(connection: Connection, batch: Sequence[tuple[str, Imported]]) -> Saved:
+    """Store rows under the ids that `imported_ids` gave them."""
+    new, works = [], {}
+    for key, row in batch:
+        paper = (row.link or "").split("#")[0] or row.metadata.title
+        work_id = row.paper_id or f"import:{digest(paper or key)}"
+        works.setdefault(work_id, _work_row(work_id, row.metadata, is_paper=False))
+        columns = revisions.columns(row.problem, row.source, row.link, None)
+        given = {"page": row.page, "evidence": row.evidence_json, "evidence_urls": row.evidence_urls}
+        columns |= {name: content for name, content in given.items() if content}
+        new.append(revisions.Revision(key, work_id, row.problem, columns, row.source_id))
+    known = rows(connection, "SELECT id FROM works WHERE id IN (SELECT unnest(?))", list(works))
+    fresh = works.keys() - {row["id"] for row in known}
+    insert(connection, "works", [works[work_id] for work_id in sorted(fresh)])
+    return Saved([key for key, _ in batch], revisions.append(connection, new))
+
+
+def imported_ids(collection: Iterable[Imported]) -> list[str]:
+    """Mint ids from the rows' content, since two collections may both number theirs from 1."""
+    ids: dict[str, None] = {}
+    for row in collection:
+        key = digest(row.paper_id, row.source_id, row.problem.self_contained_problem)
+        while key in ids:
+            key = digest(key)
+        ids[key] = None
+    return list(ids)
+
+
+def _sure_aliases(mined: Mined) -> list[str]:
+    arxiv = [f"arxiv:{mined.metadata.arxiv_id}"] * bool(mined.metadata.arxiv_id)
+    return arxiv + [f"sha256:{file_hash}" for file_hash in mined.file_hashes]
+
+
+def _likely_aliases(mined: Mined) -> list[str]:
+    """Return keys that another work may share: a printed DOI may be a whole volume's."""
+    return [f"doi:{mined.metadata.doi}"] * bool(mined.metadata.doi) + [f"path:{mined.source}"]
+
+
+def _work_of(connection: Connection, mined: Mined) -> str:
+    query = "SELECT id, title FROM aliases JOIN works ON id = work_id WHERE alias = ? ORDER BY id"
+    for alias in _sure_aliases(mined):
+        if found := rows(connection, query, alias):
+            return str(found[0]["id"])
+    metadata = mined.metadata
+    for alias in _likely_aliases(mined) if not metadata.arxiv_id else []:
+        for work in rows(connection, query, alias):
+            old = _problems_of(connection, work["id"])
+            titled = fuzz.ratio((work["title"] or "").lower(), (metadata.title or "").lower())
+            if titled >= _SAME_TITLE and (not old or recognise(mined.problems, old)):
+                return str(work["id"])
+    doi_is_free = metadata.doi and not rows(connection, query, f"doi:{metadata.doi}")
+    by_hash = f"sha256:{mined.file_hashes[0][:16]}"
+    return metadata.arxiv_id or (f"doi:{metadata.doi}" if doi_is_free else by_hash)
+
+
+def _problems_of(connection: Connection, work_id: str) -> list[Row]:
+    return rows(
+        connection,
+        """SELECT problem_id, label, page, question, superseded FROM latest
+        WHERE problem_id IN (SELECT id FROM problems WHERE work_id = ?) AND form <> 'imported'""",
+        work_id,
+    )
+
+
+def _work_row(work_id: str, metadata: Metadata, is_paper: bool) -> Row:
+    names = ("title", "authors", "license", "published", "version", "categories", "msc")
+    return {"id": work_id, "is_paper": is_paper} | {n: getattr(metadata, n) or None for n in names}
+
+
+def _save_work(connection: Connection, work_id: str, metadata: Metadata, is_paper: bool) -> None:
+    old = rows(connection, "DELETE FROM works WHERE id = ? RETURNING *", work_id)
+    known = {k: v for k, v in _work_row(work_id, metadata, is_paper).items() if v is not None}
+    insert(connection, "works", [(old[0] if old else {}) | known])
+
+
+def _url(mined: Mined) -> str:
+    metadata = mined.metadata
+    if metadata.arxiv_id:
+        return f"https://arxiv.org/pdf/{metadata.arxiv_id}" + f"v{metadata.version}" * bool(metadata.version)
+    return Path(mined.source).absolute().as_uri()
