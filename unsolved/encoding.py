@@ -16,7 +16,12 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _DECLARED = re.compile(rb"<meta[^>]+charset=[\"']?([\w-]+)|\[([\w-]+)\]\s*\{inputenc\}", re.I)
-_ALIASES = {"applemac": "mac_roman", "ansinew": "cp1252", "latin1": "cp1252", "iso-8859-1": "cp1252"}
+_ALIASES = {
+    "applemac": "mac_roman",
+    "ansinew": "cp1252",
+    "latin1": "cp1252",
+    "iso-8859-1": "cp1252",
+}
 
 
 def decode(data: bytes) -> str:

@@ -275,6 +275,7 @@ class Imported:
 
     problem: Problem
     source: str
+    position: int
     source_id: str | None = None
     paper_id: str | None = None
     link: str | None = None

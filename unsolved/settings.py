@@ -24,7 +24,9 @@ class _Toml(TomlConfigSettingsSource):
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="UNSOLVED_", toml_file="unsolved.toml", frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="UNSOLVED_", toml_file="unsolved.toml", frozen=True
+    )
 
     db: Path = Path("unsolved.duckdb")
     embedding_model: str = Field("sentence-transformers/all-MiniLM-L6-v2", min_length=1)

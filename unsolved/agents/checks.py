@@ -12,7 +12,9 @@ from unsolved.agents.paper import MATH
 from unsolved.records import Doubt, Problem, Reason
 
 # What converters leave behind for maths that they could not read.
-_DAMAGE = re.compile(r"\ufffd|\(cid:\d+\)|formula-not-decoded|[ðÞ].{0,20}Þ| ¼ |[\x00-\x08\x0e-\x1f]")
+_DAMAGE = re.compile(
+    r"\ufffd|\(cid:\d+\)|formula-not-decoded|[ðÞ].{0,20}Þ| ¼ |[\x00-\x08\x0e-\x1f]"
+)
 _DOCUMENT_DOUBTS = {
     Reason.DAMAGED_FILE: "the PDF had to be repaired",
     Reason.OCR_TEXT: "the text was recognised from a scan",

@@ -14,7 +14,9 @@ _INITIALS = r"(?:[A-ZÀ-Þ][a-z]?\.[\s-]*)+"
 _SURNAME = r"(?:(?:van|von|de|der|den|da|di|la|le) )*[A-ZÀ-ÞĀ-Ž][\w’'-]+"
 _INITIALS_FIRST = re.compile(rf"{_INITIALS}(?P<surname>{_SURNAME}(?: {_SURNAME}(?=,| and))?)")
 _SURNAME_FIRST = re.compile(rf"(?P<surname>{_SURNAME}),? (?:{_INITIALS}|[A-Z]{{1,2}}\b)")
-_FULL_NAME = re.compile(rf"{_SURNAME} (?:{_INITIALS}|{_SURNAME} )?(?P<surname>{_SURNAME})(?=[,.:;]| and| \(| &)")
+_FULL_NAME = re.compile(
+    rf"{_SURNAME} (?:{_INITIALS}|{_SURNAME} )?(?P<surname>{_SURNAME})(?=[,.:;]| and| \(| &)"
+)
 _BETWEEN = re.compile(r"[,;]? ?(?:and|&|et(?! al))? ?")
 
 
@@ -23,7 +25,9 @@ def surnames(entry: str) -> list[str]:
     for style in (_INITIALS_FIRST, _SURNAME_FIRST, _FULL_NAME):
         names, position = [], 0
         while match := style.match(entry, position):
-            names.append(match["surname"].title() if match["surname"].isupper() else match["surname"])
+            names.append(
+                match["surname"].title() if match["surname"].isupper() else match["surname"]
+            )
             gap = _BETWEEN.match(entry, match.end())
             position = gap.end() if gap else match.end()
             if "and" in entry[max(match.start() - 5, 0) : match.start()] or position == match.end():
@@ -49,7 +53,9 @@ class Bibliography:
         entry = self._paper.blocks[index].text
         year = _YEAR.search(entry)
         # A rule in place of the names repeats those of the entry before.
-        while re.match(r"\W", self._paper.blocks[index].text) and index - 1 in self._entries.values():
+        while (
+            re.match(r"\W", self._paper.blocks[index].text) and index - 1 in self._entries.values()
+        ):
             index -= 1
         names = surnames(self._paper.blocks[index].text)
         if not names:
@@ -73,8 +79,10 @@ class Bibliography:
             before = text[: match.start()]
             if len(parts) == 1 and cited.split()[0] in before[-45:]:
                 cited = cited.split()[-1]  # the sentence has just named the authors
-            spoken = re.search(r"\b(in|of|from|see|by|to|and|cf\.) $|^\W*$", before, re.I)
-            spoken = spoken or (before.endswith(", ") and re.match(r" \w+(ed|s)\b", text[match.end() :]))
+            spoken: object = re.search(r"\b(in|of|from|see|by|to|and|cf\.) $|^\W*$", before, re.I)
+            spoken = spoken or (
+                before.endswith(", ") and re.match(r" \w+(ed|s)\b", text[match.end() :])
+            )
             cited = ", ".join([cited, *places])
             text = before + (cited if spoken else f"({cited})") + text[match.end() :]
         return text

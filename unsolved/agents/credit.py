@@ -63,16 +63,25 @@ def credit(paper: Paper, candidate: Candidate, bibliography: Bibliography) -> Cr
     if not proposer and origins:
         proposer = re.sub(r" \d{4}$", "", origins[0])
     titled = re.sub(r" \S*\d\S*$", "", candidate.label or "")
-    names = [name for text in (note, titled, *told) for name in _NAME.findall(text)]
+    names = [name for text in (note, titled, *told) for name in names_in(text)]
     names += [name for text in told for name in _DESCRIPTIVE_NAME.findall(text) if not names]
     if note and (whole := re.fullmatch(r"(?i)(?:the )?([\w’' –-]+ conjecture)\b.*", note)):
         names = [whole[1]]
     return Credit(proposer or None, tuple(dict.fromkeys(names)), tuple(origins))
 
 
+def names_in(text: str) -> tuple[str, ...]:
+    """Return the conjectures that a text mentions by name."""
+    return tuple(dict.fromkeys(_NAME.findall(text)))
+
+
 def _people_in(paper: Paper, note: str) -> str | None:
     """Return the names in a heading's note, which may as well be a title such as "Twin primes"."""
-    text = re.sub(r"\[[^\]]*\]|,? ?\(?\b\d{4}\)?|(?:[’']s)? (?:[Cc]onjecture|[Pp]roblem|[Qq]uestion)\b", "", note)
+    text = re.sub(
+        r"\[[^\]]*\]|,? ?\(?\b\d{4}\)?|(?:[’']s)? (?:[Cc]onjecture|[Pp]roblem|[Qq]uestion)\b",
+        "",
+        note,
+    )
     text = re.sub(r"^(?:[Tt]he|due to|by|after|see) ", "", text.strip(" ,;."))
     if not re.fullmatch(_PEOPLE, text):
         return None

@@ -27,6 +27,11 @@ PROBLEM_TITLE = pattern(
     r"^(\S+ ){0,3}conjectures",
     r"problem (session|list)s?|(questions?|problèmes?) ouverte?s?",
 )
+OPEN_TITLE = pattern(r"open|unsolved|unresolved|research|conjectures|session|workshop")
+DRILL = re.compile(
+    r"(^|[.,)] )(show|prove|verify|check|compute|calculate|evaluate|deduce|explain why)\b(?! or)",
+    re.I,
+)
 OUTLOOK_TITLE = pattern(
     r"conclu\w+|(future|further) \w+|discussion|outlook|perspectives?|(final|closing) \w+|open \w+"
     r"|ouvertures?|prolongements?"
@@ -92,7 +97,9 @@ REPORTED = pattern(
     r"(question|problem) (raised|posed|asked) by .{3,40} (was|is) whether",
 )
 # It was open once, which a paper mostly says before settling it.
-FORMERLY = pattern(r"(remained|was|were|had been|left) (\w+ ){0,3}(open|known|unknown|unsolved)|had conjectured")
+FORMERLY = pattern(
+    r"(remained|was|were|had been|left) (\w+ ){0,3}(open|known|unknown|unsolved)|had conjectured"
+)
 BELIEF = pattern(r"believe|suspect|expect(ed)?|guess|suggests?|likely|plausible|probably|should")
 NO_PROOF = pattern(
     r"(not|do(es)?n't) know how to (prove|show)|(unable|not (been )?able|failed) to (prove|show|verify)"
@@ -106,6 +113,12 @@ TASK = re.compile(
     r"|learn|work out|trouver|déterminer|caractériser)\b",
     re.I,
 )
+_QUESTION = re.compile(
+    r"(^|[.:] )(Is|Are|Does|Do|Can|What (is|are)|How)\b|, (how|what is|is there|does there)\b"
+)
+FUTURE = pattern(
+    r"(future|further) (work|research|study|investigation|directions?)|open (problems|questions)"
+)
 # Any of the cues above needs one of these, so other blocks are never typeset.
 HINT = re.compile(
     r"\?|open|unsolved|unresolved|unknown|know|conjectur|interest|wonder|\bask|question|problem"
@@ -117,4 +130,4 @@ HINT = re.compile(
 
 def asks(words: str) -> bool:
     """Tell whether some prose asks for anything."""
-    return "?" in words or any(cue.search(words) for cue in (TASK, OPEN, WISH, REPORTED))
+    return "?" in words or any(cue.search(words) for cue in (TASK, _QUESTION, OPEN, WISH, REPORTED))

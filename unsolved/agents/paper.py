@@ -25,7 +25,9 @@ def mask(text: str) -> str:
     """Hide the maths, keeping offsets and any stop that closes a formula."""
 
     def hide(match: re.Match[str]) -> str:
-        stop = re.search(r"(?<![.\\])(?<!\\right)([.?])\s*(\\end\{\w+\}\s*)?(\\tag\{.*\})?\$+$", match[0])
+        stop = re.search(
+            r"(?<![.\\])(?<!\\right)([.?])\s*(\\end\{\w+\}\s*)?(\\tag\{.*\})?\$+$", match[0]
+        )
         return FORMULA * (len(match[0]) - 1) + (stop[1] if stop else FORMULA)
 
     return MATH.sub(hide, text)
@@ -99,13 +101,20 @@ class Paper:
         """
         if not self.is_collection:
             return True
+        pages = [
+            {region.page for region in self.blocks[index].regions} for index in (source, target)
+        ]
+        if self.blocks[source].kind is Kind.FOOTNOTE:
+            return not pages[0].isdisjoint(pages[1])
         in_section = self.headings[source] == self.headings[target] and abs(target - source) < 30
         own_problem = self.blocks[source].kind is Kind.ITEM
         return (in_section and not own_problem) or source < self._first_question
 
     @cached_property
     def _first_question(self) -> int:
-        posed = (i for i, b in enumerate(self.blocks) if "?" in b.plain or keyword(b) == "conjecture")
+        posed = (
+            i for i, b in enumerate(self.blocks) if "?" in b.plain or keyword(b) == "conjecture"
+        )
         return next(posed, 0)
 
     def before(self, sentence: Sentence, blocks: int = 2) -> list[Sentence]:
@@ -170,9 +179,11 @@ def _split(index: int, text: str) -> Iterator[Sentence]:
             # A list's items, and a display's closing words, belong to the sentence they are in.
             if not re.search(r"[.?!][)\]”\"’]*$", before):
                 continue
-        elif _ABBREVIATION.search(before[-12:]) or re.search(r"(^|\n)\W*\w{1,3}\.$", before):
-            continue
-        elif 0 < len(before) - before.rfind("(") < 90 and before.count("(") > before.count(")"):
+        elif (
+            _ABBREVIATION.search(before[-12:])
+            or re.search(r"(^|\n)\W*\w{1,3}\.$", before)
+            or (0 < len(before) - before.rfind("(") < 90 and before.count("(") > before.count(")"))
+        ):
             continue
         yield Sentence(index, start, end, text[start:end])
         start = match.end()

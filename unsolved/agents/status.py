@@ -37,22 +37,37 @@ _PARTLY = cues.pattern(
 _VERDICT = cues.pattern(
     r"^\W*(yes|no)(?=[,.:;!])|^\W*(now )?(solved|settled|answered|disproved|refuted|proved|false)\b",
     r"the answer (to (this|the) (question|problem) )?(is|was|turns out to be) [“\"]?(yes|no|negative|positive|affirmative)",
-    rf"(this|it|which|{_IT}) (has|have|was|were|is) (\w+ ){{0,3}}({_SETTLED}|false|a theorem)",
+    rf"(this|it|(?<=, )which|{_IT}) (has|have|was|were|is) (\w+ ){{0,3}}({_SETTLED}|false|a theorem)",
     rf"(?<!can ){_SETTLE} {_IT}|{_GIVES}counter-?examples?(?=\W*$| in \[| \[|,| to (this|it|{_IT}))|counter-?examples? (to (this|it|{_IT}) )?((was|were|has been|is) (\w+ )?(found|given|constructed))",
     r"(we|I) ~ (prove|answer|show|confirm) (this|it|that this is (indeed )?(true|the case|false))(?=[.,]| in| here| affirm| neg| pos)",
 )
 _UPDATE_VERDICT = cues.pattern(
-    rf"{_SETTLED}|managed to (prove|show|solve)|counter-?examples?|false|showed|shown|(negative|positive) (answer|solution)"
+    rf"{_SETTLED}|managed to (prove|show|solve)|counter-?examples?|false|(negative|positive|affirmative) (answer|solution)"
 )
-_UPDATE = re.compile(r"\W*(update|added in proof|note added|edit|status|solution|answer|solved)\b", re.I)
-_SOLVED_TITLE = re.compile(r"(?<!un)(?<!not )(?<!partially )\b(solved|settled|answered|resolved|(dis)?proved|refuted|closed problems)\b", re.I)
+_PROGRESS = cues.pattern(r"show(s|ed|n)|prove[sd]|construct(s|ed)|found|g[ai]ves?|obtained")
+_STILL_OPEN = cues.pattern(
+    r"(still|remains?|is|are) (\w+ )?(open|unsolved|unknown)(?=[.,;)]| for| in| if| when)"
+)
+_STATUS_LINE = re.compile(
+    r"\W*(?:status\W+)?(?:(?:this|the) (?:problem|question|conjecture) |it )?(?:(?:is|was|has been|remains) )?(?:now |completely |fully )?"
+    r"(?:(?P<open>(?:still |wide )?(?:open|unsolved|not solved|no progress))|(?P<partly>partial|partly|mostly)"
+    r"|(?P<yes>yes|no)(?=[,.:;!])|(?:re)?solved|settled|answered|closed|disproved|refuted)",
+    re.I,
+)
+_UPDATE = re.compile(
+    r"\W*(update|added in proof|note added|edit|status|solution|answer|solved)\b", re.I
+)
+_SOLVED_TITLE = re.compile(
+    r"(?<!un)(?<!not )(?<!partially )\b(solved|settled|answered|resolved|(dis)?proved|refuted|closed problems)\b",
+    re.I,
+)
 _LEGEND = re.compile(r"\b(asterisk|star(red)?)s?\b|[*∗]\W* (indicates|marks|means|denotes)", re.I)
 _OWN_WORK = cues.pattern(
     rf"(we|I|this (paper|note|article|work)) ~ ({_SETTLE}|(give|provide|present|find|construct) an? (\w+ ){{0,2}}(proof|counter-?example|answer|solution))",
     r"^(an? |the )?(\w+ )?(proof|disproof|resolution|solution|counter-?examples?) (of|to)|(thereby|thus|this|which|,) (\w+ )?"
     + _SETTLE,
 )
-_REACH = 3  # blocks after a problem that may comment on it
+_REACH = 5  # blocks after a problem that may comment on it
 
 
 @dataclass(frozen=True)
@@ -63,7 +78,9 @@ class Verdict:
     doubts: tuple[Doubt, ...] = ()
 
 
-def status_of(paper: Paper, candidate: Candidate, others: list[Candidate], credit: Credit) -> Verdict:
+def status_of(
+    paper: Paper, candidate: Candidate, others: list[Candidate], credit: Credit
+) -> Verdict:
     findings = [
         *_from_marks(paper, candidate),
         *_from_comments(paper, candidate, others),
@@ -77,13 +94,21 @@ def status_of(paper: Paper, candidate: Candidate, others: list[Candidate], credi
     ):
         evidence = tuple(dict.fromkeys(e for found, e in findings if found is status))[:3]
         if evidence:
-            doubts = (Doubt(Reason.UNCERTAIN_STATUS, evidence[0].quote[:120]),) * (status is Status.UNKNOWN)
+            doubts = (Doubt(Reason.UNCERTAIN_STATUS, evidence[0].quote[:120]),) * (
+                status is Status.UNKNOWN
+            )
             return Verdict(status, f"{summary}: “{evidence[0].quote}”", evidence, doubts)
-    return Verdict(Status.OPEN, "The document poses it and reports no solution. No other work was searched.")
+    return Verdict(
+        Status.OPEN, "The document poses it and reports no solution. No other work was searched."
+    )
 
 
-def _finding(paper: Paper, sentence: Sentence, status: Status | None = None) -> tuple[Status, Evidence]:
-    status = status or (Status.PARTIALLY_SOLVED if _PARTLY.search(sentence.words) else Status.SOLVED)
+def _finding(
+    paper: Paper, sentence: Sentence, status: Status | None = None
+) -> tuple[Status, Evidence]:
+    status = status or (
+        Status.PARTIALLY_SOLVED if _PARTLY.search(sentence.words) else Status.SOLVED
+    )
     return status, Evidence(status.value.replace("_", " "), sentence.text, paper.span([sentence]))
 
 
@@ -91,73 +116,143 @@ def _from_marks(paper: Paper, candidate: Candidate) -> Iterator[tuple[Status, Ev
     """Yield what the problem's heading, its list's heading or a star says."""
     for heading in paper.headings[candidate.first.block][-2:]:
         title = paper.blocks[heading].plain
-        listing = len(title.split()) < 7 and candidate.form is not Form.PROSE
-        if listing and _SOLVED_TITLE.search(title) and not re.search(r"open|unsolved|\bnot\b|\?", title, re.I):
+        if candidate.form is not Form.PROSE and _announces_solved(title):
             yield _finding(paper, paper.sentences(heading)[0], Status.SOLVED)
+    if candidate.form is Form.NUMBERED:
+        above = (
+            i for i in range(candidate.first.block, -1, -1) if paper.blocks[i].kind is not Kind.ITEM
+        )
+        for lead in paper.sentences(next(above, 0))[-1:]:
+            if re.search(r"following|:$", lead.words) and _announces_solved(lead.words):
+                yield _finding(paper, lead, Status.SOLVED)
     note = candidate.note or ""
     if re.search(rf"(?<!un){_SETTLED}|\bfalse\b|now a theorem", note, re.I):
         status = Status.PARTIALLY_SOLVED if _PARTLY.search(note) else Status.SOLVED
         yield status, Evidence(status.value, note, paper.span(candidate.sentences[:1]))
     if "*" in (candidate.label or ""):
         legends = (s for s in paper.search(_LEGEND) if _LEGEND.search(s.text))
-        if legend := next((s for s in legends if re.search(r"(?<!un)solved|answered|solution", s.words)), None):
+        if legend := next(
+            (s for s in legends if re.search(r"(?<!un)solved|answered|solution", s.words)), None
+        ):
             yield _finding(paper, legend, Status.SOLVED)
+
+
+def _announces_solved(title: str) -> bool:
+    mixed = re.search(r"open|unsolved|\b(not|some|if|we|partial\w*)\b|\?", title, re.I)
+    return len(title.split()) < 16 and bool(_SOLVED_TITLE.search(title)) and not mixed
+
+
+def _comments(
+    paper: Paper, candidate: Candidate, others: list[Candidate]
+) -> Iterator[tuple[Sentence, bool]]:
+    """Yield the sentences that may speak of a problem, and whether each is in an update note."""
+    later = next((other.first for other in others if other.first > candidate.last), None)
+    prose = candidate.form is Form.PROSE
+    yield from ((sentence, False) for sentence in candidate.sentences[0 if prose else 1 :])
+    noted, plain = False, 0
+    for index in range(
+        candidate.last.block,
+        min(candidate.last.block + (2 if prose else _REACH), len(paper.blocks)),
+    ):
+        block = paper.blocks[index]
+        own = index == candidate.last.block
+        opens_note = keyword(block) in _NOTE_KINDS[:4] or bool(_UPDATE.match(block.plain))
+        remark = block.kind in (Kind.PARAGRAPH, Kind.ITEM) or keyword(block) in _NOTE_KINDS
+        if not (own or remark or (opens_note and block.kind is Kind.HEADING)):
+            return
+        noted = (opens_note and not own) or (noted and paper.blocks[index - 1].kind is Kind.HEADING)
+        for sentence in paper.sentences(index) if block.kind is not Kind.HEADING else []:
+            if later and sentence >= later:
+                return
+            if sentence > candidate.last:
+                noted = noted or bool(_UPDATE.match(sentence.words))
+                plain += not noted
+                if noted or plain <= 5:
+                    yield sentence, noted
 
 
 def _from_comments(
     paper: Paper, candidate: Candidate, others: list[Candidate]
 ) -> Iterator[tuple[Status, Evidence]]:
     """Yield what the text right after a problem says of it."""
-    later = [other.first for other in others if other.first > candidate.last]
-    prose = candidate.form is Form.PROSE
-    following = [*candidate.sentences[1:], *paper.after(candidate.last, 1 if prose else _REACH)]
-    if prose:
-        following = [candidate.first, *following[: len(candidate.sentences) + 3]]
-    several = bool(re.search(r"\n\(?(b|ii)\)", paper.quote(candidate.sentences)))
-    plain_seen, moved_on = 0, False
-    for sentence in following:
-        block = paper.blocks[sentence.block]
-        own = sentence.block in candidate.blocks
-        if (later and sentence >= later[0]) or (not own and keyword(block) not in ("", *_NOTE_KINDS)):
+    comments = [
+        (s, noted) for s, noted in _comments(paper, candidate, others) if not s.words.endswith("?")
+    ]
+    after = [sentence for sentence, _ in comments if sentence > candidate.last]
+    for sentence, noted in comments:
+        if noted and (line := _STATUS_LINE.match(sentence.words)):
+            if not line["open"]:
+                yield _finding(
+                    paper,
+                    sentence,
+                    Status.PARTIALLY_SOLVED
+                    if line["partly"]
+                    else None
+                    if line["yes"]
+                    else Status.SOLVED,
+                )
             return
-        labelled = keyword(block) in _NOTE_KINDS[:4] or bool(_UPDATE.match(block.plain if not own else sentence.words))
-        plain_seen += not labelled and sentence not in candidate.sentences
-        if sentence.words.endswith("?") or (plain_seen > 5 and not labelled):
-            continue
-        other = sentence not in candidate.sentences and cues.REPORTED.search(sentence.words)
-        moved_on = moved_on or bool(other)
-        verdict = _VERDICT.search(sentence.words) or (labelled and _UPDATE_VERDICT.search(sentence.words))
+    several = bool(re.search(r"\n\(?(b|ii)\)", paper.quote(candidate.sentences)))
+    still_open = any(_STILL_OPEN.search(sentence.words) for sentence in after)
+    for sentence, noted in comments:
+        own = sentence in candidate.sentences
+        if not own and not noted and cues.REPORTED.search(sentence.words):
+            return  # from here on, "this conjecture" is another one
+        verdict = _VERDICT.search(sentence.words) or (
+            noted and _UPDATE_VERDICT.search(sentence.words)
+        )
         if verdict and not _HEDGED.search(sentence.words[: verdict.end() + 12]):
-            # Once the text has brought up another problem, "this conjecture" is that one.
             one_part = several and not re.search(r"\b(both|all|each)\b", sentence.words, re.I)
-            if not moved_on:
-                yield _finding(paper, sentence, Status.PARTIALLY_SOLVED if one_part else None)
-        elif sentence not in candidate.sentences and _proves_the_same(sentence, candidate):
+            yield _finding(
+                paper, sentence, Status.PARTIALLY_SOLVED if one_part or still_open else None
+            )
+        elif not own and _proves_the_same(sentence, candidate):
             reported = cues.REPORTED.search(candidate.words)
             yield _finding(paper, sentence, None if reported else Status.UNKNOWN)
-        elif keyword(block) in ("solution", "answer") and not sentence.start:
-            yield _finding(paper, sentence, Status.UNKNOWN)
+        elif noted and (
+            _PROGRESS.search(sentence.words)
+            or keyword(paper.blocks[sentence.block]) in ("solution", "answer")
+        ):
+            yield _finding(
+                paper,
+                sentence,
+                Status.PARTIALLY_SOLVED
+                if still_open or _PARTLY.search(sentence.words)
+                else Status.UNKNOWN,
+            )
 
 
 def _proves_the_same(sentence: Sentence, candidate: Candidate) -> bool:
     """Recognise "We prove that ..." followed by the problem's own words."""
-    claim = re.search(r"\b(?:we|I) (?:\w+ )?(?:prove|show) that ([^,]*?)(?: in Theorem| by |,|$)", sentence.words, re.I)
+    claim = re.search(
+        r"\b(?:we|I) (?:\w+ )?(?:prove|show) that ([^,]*?)(?: in Theorem| by |,|$)",
+        sentence.words,
+        re.I,
+    )
     if not claim or _HEDGED.search(sentence.words[: claim.start()]):
         return False
     shared = set(stems(claim[1])[:8]) & set(stems(candidate.words))
     return len(shared) >= max(3, 0.5 * len(set(stems(claim[1])[:8])))
 
 
-def _from_mentions(paper: Paper, candidate: Candidate, credit: Credit) -> Iterator[tuple[Status, Evidence]]:
+def _from_mentions(
+    paper: Paper, candidate: Candidate, credit: Credit
+) -> Iterator[tuple[Status, Evidence]]:
     """Yield what the document says of the problem by its label or name, anywhere."""
     label = (candidate.label or "").strip("*")
     label = f"Problem {label}" if candidate.form is Form.NUMBERED and label[:1].isdigit() else label
     names = credit.names if len(credit.names) == 1 else ()  # of two, one is some other problem's
-    handles = [*names, *([label.removeprefix("Open ")] if " " in label.removeprefix("Open ") else [])]
+    handles = [
+        *names,
+        *([label.removeprefix("Open ")] if " " in label.removeprefix("Open ") else []),
+    ]
     if not handles:
         return
     it = rf"(?:the )?(?:open )?(?:{'|'.join(map(re.escape, handles))})(?!\.?\d|\w)(?![^\[]*\]| (?:of|in|from) \[)"
-    proof = re.compile(rf"\W*(?:an? |the )?(?:proof|disproof|solution|resolution|counter-?examples?) (?:of|to) {it}(?P<rest>.*)", re.I)
+    proof = re.compile(
+        rf"\W*(?:an? |the )?(?:proof|disproof|solution|resolution|counter-?examples?) (?:of|to) {it}(?P<rest>.*)",
+        re.I,
+    )
     said = re.compile(
         rf"{_SETTLE} (?:\w+ ){{0,2}}?{it}|{_GIVES}(?:proof of|counter-?examples? to|(?:answer|solution) to) {it}"
         rf"|{it},? (?:is|was|has been|have been|are|turns out to be) (?:\w+ ){{0,2}}?(?:true|false|{_SETTLED})|{it} (?:holds|fails|follows)",
@@ -172,10 +267,16 @@ def _from_mentions(paper: Paper, candidate: Candidate, credit: Credit) -> Iterat
             yield status, Evidence(status.value, title, paper.span(paper.sentences(index)[:1]))
     for sentence in paper.search(re.compile(it, re.I)):
         if (match := said.search(sentence.words)) and not sentence.words.endswith("?"):
-            stated = keyword(paper.blocks[sentence.block]) in ("theorem", "corollary", "proposition")
+            stated = keyword(paper.blocks[sentence.block]) in (
+                "theorem",
+                "corollary",
+                "proposition",
+            )
             if not _HEDGED.search(sentence.words):
                 yield _finding(paper, sentence)
-            elif stated and not re.search(r"impl|equivalent|[Aa]ssum|[Ss]uppose|^If", sentence.words):
+            elif stated and not re.search(
+                r"impl|equivalent|[Aa]ssum|[Ss]uppose|^If", sentence.words
+            ):
                 yield _finding(paper, sentence, Status.PARTIALLY_SOLVED)
 
 
@@ -191,15 +292,23 @@ def _from_abstract(
     opening = candidate.first.block < len(paper.blocks) / 3
     rivals = [o for o in others if o.form is Form.HEADED and o.first.block < len(paper.blocks) / 3]
     for claim in claims:
-        if not re.search(r"conjecture|question|problem", claim.words, re.I) or re.search(r"\b(if|assuming|impl\w+)\b", claim.words):
+        if not re.search(r"conjecture|question|problem", claim.words, re.I) or re.search(
+            r"\b(if|assuming|impl\w+)\b", claim.words
+        ):
             continue
         before = " ".join(s.words for s in paper.before(claim, 0)[:2])
-        pointed = re.search(r"\b(this|that|their|his|her|the) conjecture|this (question|problem)", claim.words)
+        pointed = re.search(
+            r"\b(this|that|their|his|her|the) conjecture|this (question|problem)", claim.words
+        )
         named = surnames & set(stems(f"{claim.words} {before if pointed else ''}"))
         if named and opening:
             shared = sum(bool(surnames & set(stems(other.note or ""))) for other in others) > 1
             yield _finding(paper, claim, Status.UNKNOWN if shared else None)
-        elif rivals[:1] == [candidate] and not credit.proposer and re.search(rf"{_SETTLE} .{{0,40}}(conjecture|question)", claim.words):
+        elif (
+            rivals[:1] == [candidate]
+            and not credit.proposer
+            and re.search(rf"{_SETTLE} .{{0,40}}(conjecture|question)", claim.words)
+        ):
             yield _finding(paper, claim, Status.UNKNOWN)
     title = paper.title
     if _OWN_WORK.search(title) and opening and surnames & set(stems(title)):

@@ -33,8 +33,8 @@ OTHER = Subject("Other / Cross-disciplinary", "Other")
 AREAS = {area for area, _, _ in _FIELDS.values()} | {OTHER.area}
 _SAMPLE = 40_000  # characters of a paper that show its subject well enough
 _LONGEST_PHRASE = 3
-_PAPER_WEIGHT = 2.0  # against at most 1 for the problem's own words
-_CLASSIFICATION_WEIGHT = 0.8
+_PAPER_WEIGHT = 1.2  # against at most 1 for the problem's own words
+_CLASSIFICATION_WEIGHT = 0.5
 
 
 Scores = dict[str, float]

@@ -13,7 +13,10 @@ from unsolved.cli.output import STOPPED, WRONG_USAGE, say
 from unsolved.records import StoppedError, UnsolvedError
 
 app = typer.Typer(
-    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
 app.command("mine")(adding.mine)
 app.command("import")(adding.import_file)
@@ -30,7 +33,9 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _unsolved(
-    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
 ) -> None:
     """Mine open problems from the mathematics literature."""
 

@@ -13,20 +13,27 @@ from unsolved.cli.output import SOME_FAILED, STOPPED, AsJson, Db, progress, say,
 from unsolved.settings import load_settings
 
 Threshold = Annotated[
-    float | None, typer.Option(help="Problems above this cosine are compared as duplicates. [default: 0.9]")
+    float | None,
+    typer.Option(help="Problems above this cosine are compared as duplicates. [default: 0.9]"),
 ]
-Model = Annotated[str | None, typer.Option(metavar="NAME", help="The sentence-transformers model for dedup.")]
+Model = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The sentence-transformers model for dedup.")
+]
 
 
 def mine(
-    inputs: Annotated[list[Path], typer.Argument(help="PDF, TeX, HTML, Markdown or text files, or folders.")],
+    inputs: Annotated[
+        list[Path], typer.Argument(help="PDF, TeX, HTML, Markdown or text files, or folders.")
+    ],
     db: Db = None,
     duplicate_threshold: Threshold = None,
     embedding_model: Model = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the open problems in documents, and store them."""
-    settings = load_settings(db=db, duplicate_threshold=duplicate_threshold, embedding_model=embedding_model)
+    settings = load_settings(
+        db=db, duplicate_threshold=duplicate_threshold, embedding_model=embedding_model
+    )
     with progress() as on_step:
         summary = unsolved.mine(inputs, settings, on_step=on_step)
     _close(summary, as_json)
@@ -40,7 +47,9 @@ def import_file(
     as_json: AsJson = False,
 ) -> None:
     """Add an existing collection of problems, through tagging and dedup."""
-    settings = load_settings(db=db, duplicate_threshold=duplicate_threshold, embedding_model=embedding_model)
+    settings = load_settings(
+        db=db, duplicate_threshold=duplicate_threshold, embedding_model=embedding_model
+    )
     with progress() as on_step:
         summary = unsolved.import_file(file, settings, on_step=on_step)
     _close(summary, as_json)
@@ -57,7 +66,10 @@ def _close(summary: unsolved.Summary, as_json: bool) -> None:
 
 
 def _describe(summary: unsolved.Summary) -> None:
-    say(f"Documents       {summary.documents}" + f" ({summary.unchanged} already mined)" * bool(summary.unchanged))
+    say(
+        f"Documents       {summary.documents}"
+        + f" ({summary.unchanged} already mined)" * bool(summary.unchanged)
+    )
     say(f"Problems found  {summary.found}")
     say(f"  accepted      {summary.accepted}")
     say(f"  to review     {summary.needs_review}")

@@ -16,7 +16,9 @@ from unsolved import Step
 
 SOME_FAILED, WRONG_USAGE, STOPPED = 1, 2, 3
 
-Db = Annotated[Path | None, typer.Option(metavar="FILE", help="The store. [default: unsolved.duckdb]")]
+Db = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The store. [default: unsolved.duckdb]")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -41,12 +43,19 @@ def say_json(content: object) -> None:
 def progress() -> Iterator[Callable[[Step], None]]:
     """Report steps on standard error: as a bar on a terminal, as plain lines elsewhere."""
     if not sys.stderr.isatty():
-        yield lambda step: say(f"[{step.done}/{step.total}] {step.source}: {step.outcome}", error=True)
+        yield lambda step: say(
+            f"[{step.done}/{step.total}] {step.source}: {step.outcome}", error=True
+        )
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
+    columns = (
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False),
+    )
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("starting", total=None)
 

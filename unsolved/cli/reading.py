@@ -17,14 +17,19 @@ from unsolved.settings import load_settings
 
 def export(
     file: Annotated[Path, typer.Argument(help="A .parquet, .jsonl or .csv file.")],
-    everything: Annotated[bool, typer.Option("--all", help="Every row, whatever its state and status.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every row, whatever its state and status.")
+    ] = False,
     db: Db = None,
 ) -> None:
     """Write the accepted problems that are not solved to a file."""
     settings = load_settings(db=db)
     count = unsolved.export(file, settings, everything=everything)
     left = unsolved.stats(settings).problems - count
-    say(f"Wrote {counted(count, 'problem')} to {file}." + f" --all adds the other {left}." * bool(left))
+    say(
+        f"Wrote {counted(count, 'problem')} to {file}."
+        + f" --all adds the other {left}." * bool(left)
+    )
 
 
 def stats(db: Db = None, as_json: AsJson = False) -> None:
@@ -47,8 +52,12 @@ def stats(db: Db = None, as_json: AsJson = False) -> None:
 
 
 def show(
-    problem_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="An id, or its start.")] = None,
-    state: Annotated[unsolved.State | None, typer.Option(help="List only problems in this state.")] = None,
+    problem_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="An id, or its start.")
+    ] = None,
+    state: Annotated[
+        unsolved.State | None, typer.Option(help="List only problems in this state.")
+    ] = None,
     limit: Annotated[int, typer.Option(min=1, help="List at most this many.")] = 20,
     db: Db = None,
     as_json: AsJson = False,
@@ -69,7 +78,11 @@ def show(
 
 
 def _brief(record: dict[str, Any]) -> str:
-    place = [record["title"] or Path(record["source"]).name, record["label"], record["page"] and f"page {record['page']}"]
+    place = [
+        record["title"] or Path(record["source"]).name,
+        record["label"],
+        record["page"] and f"page {record['page']}",
+    ]
     lines = [
         f"{record['id']}  {record['state']}, {record['open_status']}  [{record['taxonomy_level_1']}]",
         ", ".join(filter(None, place)),
@@ -89,10 +102,14 @@ def _provenance(record: dict[str, Any]) -> str:
         "Proposed by": record["attributed_to"],
         "Subject": " > ".join(filter(None, (record[f"taxonomy_level_{n}"] for n in (1, 2, 3)))),
         "Status": record["status_search_result"],
-        "Related": ", ".join(f"{link['id']} ({', '.join(link['reasons'])})" for link in record["related"]),
+        "Related": ", ".join(
+            f"{link['id']} ({', '.join(link['reasons'])})" for link in record["related"]
+        ),
     }
     context = [
-        f"Context for {c['term']}" + f" (page {c['page']})" * bool(c["page"]) + f": {shorten(c['quote'], 160)}"
+        f"Context for {c['term']}"
+        + f" (page {c['page']})" * bool(c["page"])
+        + f": {shorten(c['quote'], 160)}"
         for c in record["context"]
     ]
     return "\n".join([*(f"{name}: {text}" for name, text in facts.items() if text), *context])

@@ -28,7 +28,9 @@ class Dedup:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._index: Any = None
-        self._owners: list[str] = []  # of each vector: a problem has its question's, then its statement's
+        self._owners: list[
+            str
+        ] = []  # of each vector: a problem has its question's, then its statement's
         self._position: dict[str, int] = {}  # of each problem's latest vectors
         self._last_number = 0
 
@@ -53,7 +55,11 @@ class Dedup:
         return bool(stored)
 
     def update(
-        self, connection: Connection, changed: Collection[str], gone: Collection[str], vectors: dict[str, Vector]
+        self,
+        connection: Connection,
+        changed: Collection[str],
+        gone: Collection[str],
+        vectors: dict[str, Vector],
     ) -> None:
         """Take in problems that were just stored, in the transaction that stored them."""
         if similar.dedup_settings(connection) != fingerprint(self._settings):
@@ -63,20 +69,27 @@ class Dedup:
         new = similar.wordings(connection, changed)
         similar.add_embeddings(
             connection,
-            [(key, vectors[w.question].tobytes(), vectors[w.statement].tobytes()) for key, w in new.items()],
+            [
+                (key, vectors[w.question].tobytes(), vectors[w.statement].tobytes())
+                for key, w in new.items()
+            ],
         )
         pairs = self._pairs(connection, new) if new else []
         partners = similar.replace_pairs(connection, [*changed, *gone], pairs)
         states.settle(connection, {*changed, *gone, *partners})
 
     def _changed_meanwhile(self) -> bool:
-        raise StoppedError("another process is using the store with other dedup settings; run again")
+        raise StoppedError(
+            "another process is using the store with other dedup settings; run again"
+        )
 
     def _catch_up(self, connection: Connection) -> None:
         import faiss
 
         for row in similar.embeddings_after(connection, self._last_number):
-            both = np.stack([np.frombuffer(row[name], np.float32) for name in ("question", "statement")])
+            both = np.stack(
+                [np.frombuffer(row[name], np.float32) for name in ("question", "statement")]
+            )
             self._index = self._index or faiss.IndexFlatIP(both.shape[1])
             self._index.add(both)
             self._position[row["problem_id"]] = len(self._owners)

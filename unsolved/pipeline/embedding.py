@@ -33,7 +33,9 @@ def embed(texts: Iterable[str], model_name: str) -> dict[str, Vector]:
 
 def _parts(text: str, model: Any) -> list[str]:
     room = (model.max_seq_length or 512) - 8
-    encoded = model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+    encoded = model.tokenizer(
+        text, add_special_tokens=False, return_offsets_mapping=True, verbose=False
+    )
     starts = [start for start, _ in encoded["offset_mapping"]]
     cuts = [0, *starts[room::room], len(text)]
     return [text[cuts[i] : cuts[i + 1]] for i in range(len(cuts) - 1)]

@@ -34,7 +34,7 @@ _FRAME = re.compile(
     r"|we conjecture|it is conjectured) that\b",
     re.I,
 )
-_PROSE_MARKS = {*".,;:?“”\"‘`"}
+_PROSE_MARKS = {*'.,;:?“”"‘`'}
 _FEWEST_TOKENS = 6  # a shorter question takes its meaning from its context
 _SAME_DEFINITION = 90  # out of 100: two readers may cut a passage a little differently
 _SLACK = 0.15  # by which the other wording may fall short of the threshold
@@ -105,14 +105,22 @@ def judge(
 def _defined_differently(first: Wording, second: Wording) -> str | None:
     if not first.definitions and not second.definitions:
         rewritten = first.statement != first.question and second.statement != second.question
-        return "their setting" if rewritten and _numbers(first.statement) != _numbers(second.statement) else None
+        return (
+            "their setting"
+            if rewritten and _numbers(first.statement) != _numbers(second.statement)
+            else None
+        )
     others = {_spelled(term): quote for term, quote in reversed(second.definitions)}
     for term, quote in dict(reversed(first.definitions)).items():
         if other := others.get(_spelled(term)):
             ours, theirs = _spelled(quote), _spelled(other)
             if ours not in theirs and theirs not in ours:
                 close = fuzz.ratio(ours, theirs) >= _SAME_DEFINITION
-                if not close or _numbers(quote) != _numbers(other) or _words(quote) != _words(other):
+                if (
+                    not close
+                    or _numbers(quote) != _numbers(other)
+                    or _words(quote) != _words(other)
+                ):
                     return term
     return None
 

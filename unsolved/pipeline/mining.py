@@ -62,7 +62,9 @@ class _Run:
         return outcome
 
     def _mine(self, given: Input) -> str:
-        contents = {hashlib.sha256(d).hexdigest(): d for d in (given.data, given.tex) if d is not None}
+        contents = {
+            hashlib.sha256(d).hexdigest(): d for d in (given.data, given.tex) if d is not None
+        }
         key = hashlib.sha256(" ".join([code_version(), *contents]).encode()).hexdigest()
         if key in self._known:
             self.summary.unchanged += 1
@@ -91,9 +93,17 @@ def _through_graph(given: Input, key: str, file_hashes: tuple[str, ...]) -> Mine
         raise
     except Exception as error:  # one strange file must not end a night's run
         log.debug("mining %s failed", given.source, exc_info=True)
-        raise UnreadableError(f"it hit a fault in unsolved ({type(error).__name__}: {error})") from error
+        raise UnreadableError(
+            f"it hit a fault in unsolved ({type(error).__name__}: {error})"
+        ) from error
     return Mined(
-        given.source, key, file_hashes, document.format, document.metadata, tuple(problems), document.notices
+        given.source,
+        key,
+        file_hashes,
+        document.format,
+        document.metadata,
+        tuple(problems),
+        document.notices,
     )
 
 

@@ -10,7 +10,7 @@ _KEYWORDS = (
     "theorem|lemma|proposition|corollary|corollaries|conjecture|question|problem|definition|remark"
     "|example|exercise|claim|fact|observation|notation|assumption|hypothesis|convention|proof|note"
     "|solution|answer|comment|update|status|challenge|construction|condition|algorithm|task|query"
-    "|speculation|puzzle|acknowledge?ment|abstract|keyword|key word|thm|conj|prob"
+    "|speculation|acknowledge?ment|abstract|keyword|key word|thm|conj|prob"
     "|th[ée]or[èe]me|lemme|corollaire|probl[èe]me|d[ée]finition|remarque|exemple|exercice|preuve"
     "|d[ée]monstration|r[ée]sum[ée]|satz|vermutung|frage|beweis|bemerkung"
     "|teorema|conjetura|congettura|problema|pregunta"
@@ -24,7 +24,9 @@ _HEAD = re.compile(
     (?:\s*(?:\#\s*|No\.\s*)?(?P<number>{_NUMBER})(?![\w’]))?""".replace("\n", " "),
     re.X,
 )
-_PROOF_OF = re.compile(r"\s*(?:Sketch of (?:the )?proof|Proof (?:of|for|sketch)\b.{0,80}?)[.:](?!\d)")
+_PROOF_OF = re.compile(
+    r"\s*(?:Sketch of (?:the )?proof|Proof (?:of|for|sketch)\b.{0,80}?)[.:](?!\d)"
+)
 _STOP = re.compile(r"\s*(?:\.\s*[—–-](?!\d)|[.:]|[—–](?=\s)|-(?=\s))")
 _CLOSER = {"(": ")", "[": "]"}
 _MARKER = re.compile(
@@ -43,7 +45,9 @@ BIBLIOGRAPHY = re.compile(
     re.I,
 )
 REFERENCE_KEY = re.compile(r"\s*(?:\[(?P<key>[^\[\]]{1,24})\]|(?P<number>\d{1,3})\s?\.(?!\d))\s*")
-CAPTION = re.compile(r"\s*(?P<label>(?:Fig(?:ure|\.)|Table)\s*[A-Z]?\d+(?:\.\d+)*)\s*[.:](?!\d)", re.I)
+CAPTION = re.compile(
+    r"\s*(?P<label>(?:Fig(?:ure|\.)|Table)\s*[A-Z]?\d+(?:\.\d+)*)\s*[.:](?!\d)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,9 @@ class Head:
     @property
     def titles_list(self) -> bool:
         """Tell "Open problems." over several of them from the heading of one statement."""
-        return bool(re.search(r"(?i)(problem|question|conjecture|exercise|problème)s\b", self.label))
+        return bool(
+            re.search(r"(?i)(problem|question|conjecture|exercise|problème)s\b", self.label)
+        )
 
 
 def parse_head(text: str) -> Head | None:
@@ -67,6 +73,8 @@ def parse_head(text: str) -> Head | None:
     if not match or not match["name"][0].isupper():
         return None
     name = " ".join(match["name"].split())
+    if match["first"] and not re.fullmatch(r"(?i)((open|research|main) )?\w+( ouverte?s?)?", name):
+        return None  # a numbered section whose title ends in such a word
     number = match["number"] or match["first"]
     label = "*" * bool(match["star"]) + (name.title() if name.isupper() else name)
     notes, end, stopped = [], match.end(), False

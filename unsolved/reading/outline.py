@@ -115,7 +115,9 @@ class Outline:
             return False
         unfinished = not last.text.endswith(_SENTENCE_ENDS)
         if self._unmarked:
-            listing = block.kind is Kind.ITEM and ("\n" in last.text or block.label in ("(a)", "1."))
+            listing = block.kind is Kind.ITEM and (
+                "\n" in last.text or block.label in ("(a)", "1.")
+            )
             return unfinished or listing or text.startswith("$$")
         broken = text.startswith("$$") or (last.text.endswith("$$") and text[0].islower())
         return block.kind is last.kind is Kind.PARAGRAPH and unfinished and broken
@@ -137,6 +139,9 @@ class Outline:
                 self._unmarked = block.kind is Kind.PARAGRAPH
                 kind = Kind.ABSTRACT if head.label == "Abstract" else Kind.STATEMENT
                 return Block.of(kind, body, head.label, head.note)
+        bold_line = content.emphasis == ((0, len(text.rstrip(":"))),) and len(text) < 70
+        if block.kind is Kind.PARAGRAPH and bold_line and text[-1] not in ".?":
+            return Block.of(Kind.HEADING, text, level=RUN_IN_LEVEL)
         if block.kind is Kind.PARAGRAPH and (marker := parse_marker(text)):
             return Block.of(Kind.ITEM, cut(content, marker[1]), marker[0], level=1)
         if block.kind is Kind.ITEM and block.label == "•" and (marker := parse_marker(text)):

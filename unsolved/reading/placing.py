@@ -68,7 +68,9 @@ def _placed(content: Content, parts: list[Block]) -> Content:
     for part in parts:
         lines = part.content.regions
         printed = _phrases(part.text)
-        anchors = sorted((at, phrases[phrase]) for phrase, at in printed.items() if phrase in phrases)
+        anchors = sorted(
+            (at, phrases[phrase]) for phrase, at in printed.items() if phrase in phrases
+        )
         for line in lines:
             # The two texts run nearly in step, so count on from the nearest shared phrase.
             at, offset = min(anchors, key=lambda a: abs(a[0] - line.offset), default=(0, 0))

@@ -40,7 +40,7 @@ RELATIONS = table(r"""
     ⇉ \rightrightarrows ⇄ \rightleftarrows ⇀ \rightharpoonup ↼ \leftharpoonup ⇁ \rightharpoondown
     ↽ \leftharpoondown ↾ \upharpoonright ↑ \uparrow ↓ \downarrow ↕ \updownarrow ⇑ \Uparrow
     ⇓ \Downarrow ↗ \nearrow ↘ \searrow ↖ \nwarrow ↙ \swarrow ↛ \nrightarrow ⇏ \nRightarrow
-    ↷ \curvearrowright ⇢ \dashrightarrow
+    ↷ \curvearrowright ⇢ \dashrightarrow ≢ \not\equiv ⊄ \not\subset ≉ \not\approx ≄ \not\simeq
 """)
 OPERATORS = table(r"""
     + + − - ± \pm ∓ \mp × \times ÷ \div · \cdot ⋅ \cdot ∗ * ⋆ \star ∘ \circ ◦ \circ • \bullet

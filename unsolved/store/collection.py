@@ -27,7 +27,6 @@ from unsolved.store.tables import NO_TEXT_COLUMN, TEXT_COLUMNS, read_table
 _STATUSES = {status.value: status for status in Status} | dict.fromkeys(
     ("proved", "disproved", "resolved"), Status.SOLVED
 )
-_LARGEST_NUMBER = 2**31 - 1
 
 
 def read_collection(path: Path) -> tuple[list[Imported], list[Failure]]:
@@ -38,12 +37,13 @@ def read_collection(path: Path) -> tuple[list[Imported], list[Failure]]:
         raise UnreadableError(NO_TEXT_COLUMN)
     if not table:
         raise UnreadableError("the file has no rows")
-    problems, failures = [], []
+    problems: list[Imported] = []
+    failures = []
     for place, row in table:
         if isinstance(row, str):
             failures.append(Failure(f"{path}, {place}", row))
         elif any(_text(row, name) for name in TEXT_COLUMNS):
-            problems.append(_imported(row, str(path)))
+            problems.append(_imported(row, str(path), len(problems)))
         elif any(_text(row, name) or _list(row, name) for name in row):
             failures.append(Failure(f"{path}, {place}", "it has no text"))
     return problems, failures
@@ -51,7 +51,11 @@ def read_collection(path: Path) -> tuple[list[Imported], list[Failure]]:
 
 def _text(row: Row, name: str) -> str | None:
     cell = row.get(name)
-    if cell is None or isinstance(cell, list | dict) or (isinstance(cell, float) and math.isnan(cell)):
+    if (
+        cell is None
+        or isinstance(cell, list | dict)
+        or (isinstance(cell, float) and math.isnan(cell))
+    ):
         return None
     whole = isinstance(cell, float) and cell.is_integer()
     return _storable(str(int(cell) if whole else cell)).strip() or None
@@ -63,7 +67,7 @@ def _storable(text: str) -> str:
 
 def _number(row: Row, name: str) -> int | None:
     text = _text(row, name) or ""
-    return int(text) if text.isdecimal() and len(text) < len(str(_LARGEST_NUMBER)) else None
+    return int(text) if text.isdecimal() and len(text) < 9 else None
 
 
 def _list(row: Row, name: str, separator: str = ";") -> list[object]:
@@ -87,7 +91,7 @@ def _date(row: Row, name: str) -> date | None:
         return None
 
 
-def _imported(row: Row, source: str) -> Imported:
+def _imported(row: Row, source: str, position: int) -> Imported:
     statement, question, text = (_text(row, name) for name in TEXT_COLUMNS)
     area = _text(row, "taxonomy_level_1")
     status = re.sub(r"[\s-]+", "_", _text(row, "open_status") or _text(row, "status") or "").lower()
@@ -105,13 +109,16 @@ def _imported(row: Row, source: str) -> Imported:
         subject=Subject(area, _text(row, "taxonomy_level_2") or "", _text(row, "taxonomy_level_3"))
         if area
         else None,
-        doubts=tuple(Doubt(r, "as imported") for r in reasons if r is not Reason.DOUBTFUL_DUPLICATE),
+        doubts=tuple(
+            Doubt(r, "as imported") for r in reasons if r is not Reason.DOUBTFUL_DUPLICATE
+        ),
         engine=_text(row, "engine") or "builtin",
     )
     evidence = _list(row, "status_evidence", separator="\0")
     return Imported(
         problem,
         source,
+        position,
         source_id=_text(row, "id") or _text(row, "source_id"),
         paper_id=_text(row, "paper_id"),
         link=_text(row, "question_link"),

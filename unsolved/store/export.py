@@ -9,9 +9,13 @@ import duckdb
 
 from unsolved.records import StoppedError, UsageError
 from unsolved.store.connection import Connection, rows, value
-from unsolved.store.queries import ORDER, records_query
+from unsolved.store.queries import records_query
 
-_FORMATS = {".parquet": "FORMAT parquet, COMPRESSION zstd", ".jsonl": "FORMAT json", ".csv": "HEADER"}
+_FORMATS = {
+    ".parquet": "FORMAT parquet, COMPRESSION zstd",
+    ".jsonl": "FORMAT json",
+    ".csv": "HEADER",
+}
 
 
 def export(connection: Connection, path: Path, everything: bool) -> int:
@@ -23,7 +27,7 @@ def export(connection: Connection, path: Path, everything: bool) -> int:
         fault = "it is a folder" if path.is_dir() else f"the folder {path.parent} does not exist"
         raise UsageError(f"cannot export to {path}: {fault}")
     chosen = "true" if everything else "state = 'accepted' AND open_status <> 'solved'"
-    query = f"SELECT * FROM ({records_query()}) WHERE {chosen} {ORDER}"
+    query = records_query(chosen)
     if suffix == ".csv":
         query = _for_spreadsheets(connection, query)
     try:

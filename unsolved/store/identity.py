@@ -33,7 +33,9 @@ def recognise(problems: Sequence[Problem], old: Sequence[Row]) -> dict[int, str]
         letters, page = _letters(problem.original_question), problem.span and problem.span.page
         for row, before in zip(old, old_letters, strict=True):
             labelled = bool(problem.label) and problem.label == row["label"]
-            score = fuzz.ratio(letters, before, score_cutoff=_EDITED_TEXT if labelled else _SAME_TEXT)
+            score = fuzz.ratio(
+                letters, before, score_cutoff=_EDITED_TEXT if labelled else _SAME_TEXT
+            )
             if not score and page == row["page"] and min(len(letters), len(before)) > 30:
                 # The same passage, cut at other ends.
                 score = _EDITED_TEXT * (letters in before or before in letters)

@@ -9,8 +9,6 @@ from importlib.resources import files
 from unsolved.records import Failure, State
 from unsolved.store.connection import Connection, Row, rows, value
 
-ORDER = "ORDER BY paper_id, page, id"
-
 
 @dataclass(frozen=True)
 class Stats:
@@ -23,13 +21,16 @@ class Stats:
     failures: list[Failure]  # of sources that have not been read since
 
 
-def records_query() -> str:
-    return files("unsolved.store").joinpath("records.sql").read_text(encoding="utf-8")
+def records_query(condition: str) -> str:
+    """Return the query for the records that meet a condition, in a fixed order."""
+    every = files("unsolved.store").joinpath("records.sql").read_text(encoding="utf-8")
+    return f"SELECT * EXCLUDE (position) FROM ({every}) WHERE {condition} ORDER BY paper_id, position, id"
 
 
-def records(connection: Connection, id_prefix: str, state: State | None, limit: int | None) -> list[Row]:
-    query = f"""SELECT * FROM ({records_query()})
-        WHERE starts_with(id, $1) AND state = coalesce($2, state) {ORDER} LIMIT $3"""
+def records(
+    connection: Connection, id_prefix: str, state: State | None, limit: int | None
+) -> list[Row]:
+    query = records_query("starts_with(id, $1) AND state = coalesce($2, state)") + " LIMIT $3"
     return rows(connection, query, id_prefix, state and state.value, limit)
 
 

@@ -1,4 +1,4 @@
--- One row for each problem, with the exported columns.
+-- One row for each problem, with the exported columns and its position.
 WITH live AS (
     SELECT r.*, s.* EXCLUDE (problem_id), p.work_id, p.source_id
     FROM states s
@@ -73,7 +73,8 @@ SELECT
     duplicate_of,
     live.similarity,
     coalesce(related, []) AS related,
-    engine
+    engine,
+    position
 FROM live
 JOIN works ON works.id = work_id
 LEFT JOIN related USING (problem_id)

@@ -17,6 +17,7 @@ class Revision:
     work_id: str
     problem: Problem
     columns: Row
+    position: int
     source_id: str | None = None
 
 
@@ -45,7 +46,8 @@ def columns(problem: Problem, source: str, url: str | None, title: str | None) -
         "question": problem.original_question,
         "statement": problem.self_contained_problem,
         "context": [
-            {"term": p.term, "page": p.span and p.span.page, "quote": p.quote} for p in problem.context
+            {"term": p.term, "page": p.span and p.span.page, "quote": p.quote}
+            for p in problem.context
         ],
         "spans": json.dumps(spans, separators=(",", ":")),
         "area": subject and subject.area,
@@ -72,12 +74,16 @@ def append(connection: Connection, revisions: Sequence[Revision]) -> list[str]:
         key, doubts = revision.problem_id, revision.problem.doubts
         content = digest({**revision.columns, "source": None}, doubts)
         if key not in last:
-            problems.append({"id": key, "work_id": revision.work_id, "source_id": revision.source_id})
+            problems.append(
+                {"id": key, "work_id": revision.work_id, "source_id": revision.source_id}
+            )
         elif last[key]["digest"] == content:
             continue
         number = last[key]["number"] + 1 if key in last else 1
         stamp = {"number": number, "digest": content, "superseded": False, "created_at": now()}
-        changed.append({"problem_id": key, **stamp, **revision.columns})
+        changed.append(
+            {"problem_id": key, "position": revision.position, **stamp, **revision.columns}
+        )
         items += [{"problem_id": key, "revision": number, **asdict(doubt)} for doubt in doubts]
     insert(connection, "problems", problems)
     insert(connection, "revisions", changed)

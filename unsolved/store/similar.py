@@ -27,7 +27,9 @@ def wordings(connection: Connection, ids: Collection[str] | None = None) -> dict
     if ids is None:
         found = rows(connection, f"{query} ORDER BY problem_id")
     else:
-        found = rows(connection, f"{query} AND problem_id IN (SELECT unnest(?::VARCHAR[]))", list(ids))
+        found = rows(
+            connection, f"{query} AND problem_id IN (SELECT unnest(?::VARCHAR[]))", list(ids)
+        )
     return {
         row["problem_id"]: Wording(
             row["problem_id"],
@@ -51,7 +53,9 @@ def add_embeddings(connection: Connection, new: Sequence[tuple[str, bytes, bytes
     insert(connection, "embeddings", [dict(zip(names, row, strict=True)) for row in numbered])
 
 
-def replace_pairs(connection: Connection, ids: Collection[str], pairs: Collection[Pair]) -> set[str]:
+def replace_pairs(
+    connection: Connection, ids: Collection[str], pairs: Collection[Pair]
+) -> set[str]:
     """Give some problems new pairs, and return the problems that they were paired with before."""
     old = rows(
         connection,

@@ -92,7 +92,9 @@ def settle(connection: Connection, ids: Collection[str]) -> None:
     standings = derive((Facts(**row) for row in rows(connection, _FACTS, list(group))), pairs)
     in_group = "problem_id IN (SELECT unnest(?::VARCHAR[]))"
     connection.execute(f"DELETE FROM states WHERE {in_group}", [list(group)])
-    connection.execute(f"DELETE FROM review_items WHERE other_id NOTNULL AND {in_group}", [list(group)])
+    connection.execute(
+        f"DELETE FROM review_items WHERE other_id NOTNULL AND {in_group}", [list(group)]
+    )
     insert(connection, "states", [asdict(standing) for standing in standings])
     why = {(pair.first, pair.second): pair.why for pair in pairs}
     items = [

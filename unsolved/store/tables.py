@@ -41,7 +41,11 @@ def _name(column: object) -> str:
 
 
 def _named(row: object) -> Row | str:
-    return {_name(k): v for k, v in row.items()} if isinstance(row, dict) else "it is not a JSON object"
+    return (
+        {_name(k): v for k, v in row.items()}
+        if isinstance(row, dict)
+        else "it is not a JSON object"
+    )
 
 
 def _parquet(data: bytes) -> Iterator[Located]:
@@ -89,7 +93,10 @@ def _csv(text: str) -> Iterator[Located]:
         if line <= start or not any(cell.strip() for cell in cells):
             continue
         if any(cell.strip() for cell in cells[len(header) :]):
-            yield f"line {line}", f"it has more cells than the header; quote text that has “{delimiter}”"
+            yield (
+                f"line {line}",
+                f"it has more cells than the header; quote text that has “{delimiter}”",
+            )
         else:
             # Undo the apostrophe that keeps a spreadsheet from running a cell.
             cells = [re.sub(r"^'(?='*[=+@\t-])", "", cell) for cell in cells]
@@ -100,7 +107,10 @@ def _header(text: str) -> tuple[str, int, list[str]]:
     """Return the delimiter, the header's line and its names."""
     for number, line in enumerate(text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN], start=1):
         for delimiter in ",;\t|":
-            names = [_name(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+            names = [
+                _name(cell)
+                for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            ]
             if set(names) & set(TEXT_COLUMNS):
                 # With one column, a comma is part of the text.
                 return delimiter if len(names) > 1 else "\x1f", number, names

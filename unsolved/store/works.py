@@ -30,7 +30,9 @@ def known_keys(connection: Connection) -> set[str]:
 
 
 def record_failure(connection: Connection, failure: Failure) -> None:
-    connection.execute("INSERT INTO failures VALUES (?, ?, ?)", [failure.source, failure.cause, now()])
+    connection.execute(
+        "INSERT INTO failures VALUES (?, ?, ?)", [failure.source, failure.cause, now()]
+    )
 
 
 def keep_file(folder: Path, file_hash: str, data: bytes) -> None:
@@ -56,7 +58,9 @@ def save_mined(connection: Connection, mined: Mined) -> Saved:
     details = {"file_hashes": mined.file_hashes, "format": mined.format, "notices": mined.notices}
     insert(connection, "readings", [{**reading, **details, "version": metadata.version}])
     if stored_version and metadata.version and metadata.version < stored_version:
-        return Saved(notice=f"the store already has the later version {stored_version}, and keeps it")
+        return Saved(
+            notice=f"the store already has the later version {stored_version}, and keeps it"
+        )
     _save_work(connection, work_id, metadata, mined.format in (Format.PDF, Format.TEX))
     connection.execute(
         "INSERT INTO aliases SELECT unnest(?), ? EXCEPT SELECT * FROM aliases",
@@ -66,8 +70,10 @@ def save_mined(connection: Connection, mined: Mined) -> Saved:
     ids = assign_ids(work_id, mined.problems, old)
     url = _url(mined)
     new = [
-        revisions.Revision(key, work_id, p, revisions.columns(p, mined.source, url, metadata.title))
-        for key, p in zip(ids, mined.problems, strict=True)
+        revisions.Revision(
+            ids[i], work_id, p, revisions.columns(p, mined.source, url, metadata.title), i
+        )
+        for i, p in enumerate(mined.problems)
     ]
     gone = sorted({row["problem_id"] for row in old if not row["superseded"]} - set(ids))
     revisions.supersede(connection, gone)
@@ -76,15 +82,22 @@ def save_mined(connection: Connection, mined: Mined) -> Saved:
 
 def save_imported(connection: Connection, batch: Sequence[tuple[str, Imported]]) -> Saved:
     """Store rows under the ids that `imported_ids` gave them."""
-    new, works = [], {}
+    new = []
+    works: dict[str, Row] = {}
     for key, row in batch:
         paper = (row.link or "").split("#")[0] or row.metadata.title
-        work_id = row.paper_id or f"import:{digest(paper or key)}"
+        work_id = row.paper_id or f"import:{digest(paper or Path(row.source).name)}"
         works.setdefault(work_id, _work_row(work_id, row.metadata, is_paper=False))
         columns = revisions.columns(row.problem, row.source, row.link, None)
-        given = {"page": row.page, "evidence": row.evidence_json, "evidence_urls": row.evidence_urls}
+        given = {
+            "page": row.page,
+            "evidence": row.evidence_json,
+            "evidence_urls": row.evidence_urls,
+        }
         columns |= {name: content for name, content in given.items() if content}
-        new.append(revisions.Revision(key, work_id, row.problem, columns, row.source_id))
+        new.append(
+            revisions.Revision(key, work_id, row.problem, columns, row.position, row.source_id)
+        )
     known = rows(connection, "SELECT id FROM works WHERE id IN (SELECT unnest(?))", list(works))
     fresh = works.keys() - {row["id"] for row in known}
     insert(connection, "works", [works[work_id] for work_id in sorted(fresh)])
@@ -152,5 +165,7 @@ def _save_work(connection: Connection, work_id: str, metadata: Metadata, is_pape
 def _url(mined: Mined) -> str:
     metadata = mined.metadata
     if metadata.arxiv_id:
-        return f"https://arxiv.org/pdf/{metadata.arxiv_id}" + f"v{metadata.version}" * bool(metadata.version)
+        return f"https://arxiv.org/pdf/{metadata.arxiv_id}" + f"v{metadata.version}" * bool(
+            metadata.version
+        )
     return Path(mined.source).absolute().as_uri()

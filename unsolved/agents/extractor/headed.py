@@ -19,7 +19,6 @@ _FORMULATION = cues.pattern(
     r"|(^|[.,] )find (an? |the )?(\w+ ){0,2}¤( and ¤)?,? (such that|satisfying|with|so that|solving|that)"
 )
 _INSTANCE = re.compile(r"(^|\n|\. )\W*(input|instance|given|parameter)s?\s?[:.]", re.I)
-_DRILL = re.compile(r"(^|[.,] )(show|prove|verify|check|compute|calculate|evaluate)\b(?! or)", re.I)
 _COMMENTARY = re.compile(
     r"\W*(Note|Remark|Context|Comment|Background|History|See|This|It is (well[- ])?known|We (know|note)"
     r"|The (answer|motivation|best)|One might|For (background|motivation))\b"
@@ -36,7 +35,18 @@ def headed_problems(paper: Paper) -> list[Candidate]:
         candidate = Candidate(tuple(sentences), Form.HEADED, block.label, block.note)
         if _is_restated(candidate, found) or _is_set_piece(paper, candidate):
             continue
-        found.append(Candidate(candidate.sentences, Form.HEADED, block.label, block.note, _doubt(paper, candidate)))
+        found.append(
+            Candidate(
+                candidate.sentences, Form.HEADED, block.label, block.note, _doubt(paper, candidate)
+            )
+        )
+    tasks = [
+        c
+        for c in found
+        if keyword(paper.blocks[c.first.block]) == "problem" and "Open" not in (c.label or "")
+    ]
+    if tasks and setting.are_drills(paper, tasks[0].first.block, [task.words for task in tasks]):
+        return [c for c in found if c not in tasks or cues.OPEN.search(c.words)]
     return found
 
 
@@ -58,7 +68,9 @@ def until_commentary(paper: Paper, sentences: list[Sentence]) -> list[Sentence]:
         text = paper.blocks[sentence.block].text
         opens = sentence.start == 0 or text[sentence.start - 1] == "\n"
         explains: object = re.match(r"\W*(Here|Where|\w{1,3}[.)] |•|¤)", sentence.words)
-        explains = explains or (not sentence.start and paper.blocks[sentence.block].kind is Kind.ITEM)
+        explains = explains or (
+            not sentence.start and paper.blocks[sentence.block].kind is Kind.ITEM
+        )
         if opens and not explains and (asking or _COMMENTARY.match(sentence.words)):
             return sentences[:position]
     return sentences
@@ -69,7 +81,9 @@ def _late_question(paper: Paper, index: int) -> list[Sentence]:
     rest: list[Sentence] = []
     for position in range(index + 1, min(index + _REACH, len(paper.blocks))):
         block = paper.blocks[position]
-        inner = block.label in ("Question", "Questions") and block.label != paper.blocks[index].label
+        inner = (
+            block.label in ("Question", "Questions") and block.label != paper.blocks[index].label
+        )
         if block.kind not in (Kind.PARAGRAPH, Kind.ITEM) and not inner:
             break
         rest += paper.sentences(position)
@@ -122,6 +136,11 @@ def _doubt(paper: Paper, candidate: Candidate) -> str | None:
         return "it asks nothing"
     declared = "open" in (block.label or "").lower() or setting.among_problems(paper, index)
     company = any("?" in b.plain for b in paper.blocks if keyword(b) == keyword(block))
-    if declared or "?" in words or setting.in_outlook(paper, index) or (company and not _DRILL.search(words)):
+    if (
+        declared
+        or "?" in words
+        or setting.in_outlook(paper, index)
+        or (company and not cues.DRILL.search(words))
+    ):
         return None
-    return "it may be an exercise" if _DRILL.search(words) else "it may be the paper's own task"
+    return "it may be an exercise" if cues.DRILL.search(words) else "it may be the paper's own task"

@@ -42,7 +42,9 @@ def section_problems(paper: Paper, found: list[Candidate]) -> list[Candidate]:
             title = tuple(paper.sentences(index))
             problems.append(Candidate(title, Form.HEADED, doubt="it is only a page's title"))
             continue
-        if taken.intersection(body) or not (named or (listed and _is_one_problem(paper, index, body))):
+        if taken.intersection(body) or not (
+            named or (listed and _is_one_problem(paper, index, body))
+        ):
             continue
         sentences = [sentence for position in body for sentence in paper.sentences(position)]
         asking = [i for i, sentence in enumerate(sentences) if cues.asks(sentence.words)]
@@ -55,9 +57,11 @@ def section_problems(paper: Paper, found: list[Candidate]) -> list[Candidate]:
             sentences = paper.sentences(index)
         elif not named or not (listed or "onjecture" in named[1] or "Open" in named[1]):
             continue
-        if sentences and (listed or named[1] != "Problem"):
+        if sentences and (listed or (named and named[1] != "Problem")):
             label = named[1] if named else block.label and f"Problem {block.label}"
-            problems.append(Candidate(tuple(sentences), Form.HEADED if named else Form.NUMBERED, label))
+            problems.append(
+                Candidate(tuple(sentences), Form.HEADED if named else Form.NUMBERED, label)
+            )
     return problems
 
 
@@ -106,7 +110,9 @@ def _lists(paper: Paper, taken: set[int]) -> Iterator[list[int]]:
             items = []
         if block.kind is not Kind.ITEM or index in taken:
             continue
-        if items and (block.level > paper.blocks[items[0]].level or _is_part(paper, items[-1], index)):
+        if items and (
+            block.level > paper.blocks[items[0]].level or _is_part(paper, items[-1], index)
+        ):
             continue
         parted = items and any(b.kind is not Kind.ITEM for b in paper.blocks[items[-1] : index])
         if parted and not _continues(paper.blocks[items[-1]].label or "", block.label or ""):
@@ -127,27 +133,40 @@ def _problems_of(paper: Paper, items: list[int], taken: set[int]) -> list[Candid
     titles = paper.titles(first)
     if setting.among_exercises(paper, first) or (titles and _VARIANTS.search(titles[0])):
         return []
-    if not any(cues.HINT.search(b.plain) for b in paper.blocks[max(first - 1, 0) : items[-1] + 2]):
-        if not setting.among_problems(paper, first):
-            return []
+    around = paper.blocks[max(first - 1, 0) : items[-1] + 2]
+    if not (setting.among_problems(paper, first) or any(cues.HINT.search(b.plain) for b in around)):
+        return []
     lead = paper.blocks[first - 1].plain[-250:] if first else ""
     announced = bool(_ANNOUNCEMENT.search(lead)) and not _ANSWERED_HERE.search(lead)
     declared = setting.among_problems(paper, first) or ("open" in lead and announced)
     groups = [_item_sentences(paper, index, taken, far=declared) for index in items]
     texts = [" ".join(sentence.words for sentence in group) for group in groups]
+    if not announced and setting.are_drills(paper, first, texts):
+        return []
     asked = sum(bool("?" in text or cues.OPEN.search(text)) for text in texts) / len(items)
     invited = announced or setting.in_outlook(paper, first)
     numerous = len(items) >= 5 and asked >= 0.6
-    if not (declared or numerous or (invited and asked >= 0.5) or (asked >= 0.6 and len(items) > 1)):
+    if not (
+        declared
+        or numerous
+        or (invited and asked >= 0.5)
+        or (asked >= 0.6 and len(items) > 1 and all(cues.HINT.search(t[-120:]) for t in texts))
+    ):
         return []
     # Questions at the start of a paper are mostly its agenda.
     closing = first > len(paper.blocks) / 2 or paper.document.format not in (Format.PDF, Format.TEX)
-    doubt = None if declared or (closing and (numerous or invited)) else "the paper may go on to answer it"
+    doubt = (
+        None
+        if declared or (closing and (numerous or invited))
+        else "the paper may go on to answer it"
+    )
     answered = sum(bool(_ANSWER_GIVEN.search(text)) for text in texts) >= len(items) / 2
     if doubt and (answered or _ANSWERED_HERE.search(lead)):
         return []
     titled = " ".join([*titles[:2], paper.title, lead[-80:]])
-    conjectures = declared and "conjectures" in titled.lower() and sum(map(len, texts)) > 40 * len(items)
+    conjectures = (
+        declared and "conjectures" in titled.lower() and sum(map(len, texts)) > 40 * len(items)
+    )
     stated = conjectures or (declared and sum(map(cues.asks, texts)) >= 0.6 * len(items))
     return [
         Candidate(
@@ -167,7 +186,9 @@ def _item_sentences(paper: Paper, index: int, taken: set[int], far: bool) -> lis
     level, paragraphs = paper.blocks[index].level, 0
     for position in range(index + 1, len(paper.blocks)):
         block = paper.blocks[position]
-        inner = block.kind is Kind.ITEM and (block.level > level or _is_part(paper, index, position))
+        inner = block.kind is Kind.ITEM and (
+            block.level > level or _is_part(paper, index, position)
+        )
         posed = any(cues.asks(sentence.words) for sentence in sentences)
         paragraphs += not inner
         prose = block.kind is Kind.PARAGRAPH or keyword(block) == "definition"

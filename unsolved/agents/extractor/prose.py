@@ -65,7 +65,10 @@ def prose_problems(paper: Paper, found: list[Candidate]) -> list[Candidate]:
         if sentence in taken or not _may_pose(paper, sentence, stated):
             continue
         strength = _strength(paper, sentence)
-        if not strength:
+        # Beside a collection's own problems, a passing remark is commentary on them.
+        if not strength or (
+            strength is Strength.DOUBTFUL and paper.is_collection and len(found) >= 5
+        ):
             continue
         sentences = _extent(paper, sentence, taken)
         taken.update(sentences)
@@ -91,6 +94,7 @@ def _may_pose(paper: Paper, sentence: Sentence, stated: set[int]) -> bool:
 def _strength(paper: Paper, sentence: Sentence) -> Strength:
     words, index = sentence.words, sentence.block
     invited = setting.among_problems(paper, index) or setting.in_outlook(paper, index)
+    invited = invited or any(cues.FUTURE.search(s.words) for s in paper.before(sentence, 0))
     if _ABOUT_PROBLEMS.search(words):
         return Strength.NONE
     if re.search(r"\?[\W¤]*$", words):
@@ -131,7 +135,7 @@ def _extent(paper: Paper, cue: Sentence, taken: set[Sentence]) -> list[Sentence]
         sentences.insert(0, before)
     for after in paper.after(cue, 0):
         question = after.words.endswith("?")
-        short = len(after.words.split()) < 12 or not paper.blocks[cue.block].kind is Kind.ITEM and _RESTATES.search(after.words)
+        short = len(after.words.split()) < 12 or _RESTATES.search(after.words)
         introduced = question and not sentences[-1].words.endswith("?")
         follows = _FOLLOW_UP.match(after.words) and cues.asks(after.words)
         if not (follows or introduced or (question and short) or _POINTS_BACK.search(after.words)):

@@ -9,7 +9,7 @@ from unsolved.agents.paper import Paper
 from unsolved.agents.refiner.compose import compose
 from unsolved.agents.refiner.gather import Gatherer
 from unsolved.agents.status import status_of
-from unsolved.records import Doubt, Passage, Problem, Reason
+from unsolved.records import Doubt, Form, Passage, Problem, Reason, Status
 
 
 def refine(paper: Paper, candidates: list[Candidate]) -> list[Problem]:
@@ -24,7 +24,12 @@ def refine(paper: Paper, candidates: list[Candidate]) -> list[Problem]:
         quoted = [*candidate.sentences, *(s for need in needs for s in need.sentences)]
         if lost := next(filter(paper.is_garbled, quoted), None):
             doubts.append(Doubt(Reason.GARBLED_MATH, f"in “{lost.text[:60]}”"))
-        if candidate.doubt:
+        # That the paper reports on its status shows a passing remark to be a real problem.
+        confirmed = candidate.form is Form.PROSE and verdict.status in (
+            Status.SOLVED,
+            Status.PARTIALLY_SOLVED,
+        )
+        if candidate.doubt and not confirmed:
             doubts.append(Doubt(Reason.MAYBE_NOT_A_PROBLEM, candidate.doubt))
         problems.append(
             Problem(

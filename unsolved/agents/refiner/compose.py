@@ -7,11 +7,11 @@ import re
 from unsolved.agents import cues
 from unsolved.agents.candidates import Candidate
 from unsolved.agents.citations import Bibliography
+from unsolved.agents.credit import SIGNED
 from unsolved.agents.paper import Paper, Sentence, keyword, mask
 from unsolved.agents.refiner.needs import Need
 from unsolved.agents.refiner.references import ASIDE
 from unsolved.records import Form, Kind
-from unsolved.agents.credit import SIGNED
 
 # These tie a sentence to neighbours that it has now lost.
 _CONNECTIVE = re.compile(
@@ -23,36 +23,53 @@ _CONNECTIVE = re.compile(
 _TAG = re.compile(r"\s*\\tag\{([^{}]*)\}")
 
 
-def compose(paper: Paper, candidate: Candidate, needs: list[Need], bibliography: Bibliography) -> str:
+def compose(
+    paper: Paper, candidate: Candidate, needs: list[Need], bibliography: Bibliography
+) -> str:
     labels = {need.sentences[0]: need.label for need in needs if need.label and need.sentences}
     context = sorted({s for need in needs for s in need.sentences} - set(candidate.sentences))
     paragraphs: list[str] = []
     for previous, sentence in zip([None, *context], context, strict=False):
         block = paper.blocks[sentence.block]
-        runs_on = previous and previous.block == sentence.block and sentence.start - previous.end < 3
+        runs_on = (
+            previous and previous.block == sentence.block and sentence.start - previous.end < 3
+        )
         text = sentence.text if runs_on else _opening(sentence.text)
         if sentence in labels:
             paragraphs.append(f"{labels[sentence]}: {text}")
-        elif block.kind is Kind.ITEM and not sentence.start and previous and _lists(paper, previous, sentence):
+        elif (
+            block.kind is Kind.ITEM
+            and not sentence.start
+            and previous
+            and _lists(paper, previous, sentence)
+        ):
             paragraphs[-1] += f"\n{block.label} {text}"
-        elif previous and (runs_on or (previous.block == sentence.block and previous not in labels)):
+        elif previous and (
+            runs_on or (previous.block == sentence.block and previous not in labels)
+        ):
             paragraphs[-1] += f" {text}"
         else:
             paragraphs.append(text)
     question = paper.quote(candidate.sentences)
     question = SIGNED.sub("", question) if candidate.form is Form.NUMBERED else question
-    question = question if context and context[-1].block == candidate.first.block else _opening(question)
+    question = (
+        question if context and context[-1].block == candidate.first.block else _opening(question)
+    )
     if keyword(paper.blocks[candidate.first.block]) in cues.CONJECTURE_KEYWORDS:
         question = f"Conjecture: {question}"
     elif paragraphs:
         question = f"Problem: {question}"
-    text = "\n\n".join(bibliography.spelled_out(_without_asides(p)) for p in (*paragraphs, question))
+    text = "\n\n".join(
+        bibliography.spelled_out(_without_asides(p)) for p in (*paragraphs, question)
+    )
     return _TAG.sub(lambda tag: tag[0] if f"({tag[1]})" in text else "", text)
 
 
 def _lists(paper: Paper, previous: Sentence, item: Sentence) -> bool:
     before = paper.blocks[previous.block]
-    return previous.block == item.block - 1 and (before.kind is Kind.ITEM or previous.text.endswith(":"))
+    return previous.block == item.block - 1 and (
+        before.kind is Kind.ITEM or previous.text.endswith(":")
+    )
 
 
 def _opening(text: str) -> str:

@@ -31,14 +31,18 @@ def conventions(paper: Paper) -> list[tuple[Sentence, set[str]]]:
         for sentence in paper.search(_HINT)
         if keyword(paper.blocks[sentence.block]) not in ("proof", "theorem", "lemma")
         and (match := _UNIVERSAL.search(sentence.words))
-        and (re.search(_SCOPE, sentence.words, re.I) or keyword(paper.blocks[sentence.block]) == "convention")
+        and (
+            re.search(_SCOPE, sentence.words, re.I)
+            or keyword(paper.blocks[sentence.block]) == "convention"
+        )
     ]
 
 
 def standing(
     paper: Paper, candidate: Candidate, known: list[tuple[Sentence, set[str]]]
 ) -> Iterator[Need]:
-    here, used = candidate.first, set(stems(candidate.words))
+    here = candidate.first
+    used = set(stems(candidate.words + " variables" * ("¤" in candidate.words)))
     for sentence, subject in known:
         local = _SECTION_ONLY.search(sentence.words)
         same_section = paper.headings[sentence.block][:1] == paper.headings[here.block][:1]
@@ -53,5 +57,7 @@ def topic(paper: Paper, candidate: Candidate) -> Need | None:
         return None
     title = paper.sentences(headings[-1])
     words = " ".join(sentence.words for sentence in title)
-    generic = cues.PROBLEM_TITLE.search(words) or re.search(r"\d{4}|Introduction|Miscell|Other", words)
+    generic = cues.PROBLEM_TITLE.search(words) or re.search(
+        r"\d{4}|Introduction|Miscell|Other", words
+    )
     return None if generic or not title else Need("topic", tuple(title), label="Topic")

@@ -26,7 +26,9 @@ class Gatherer:
         self._notation = Notation(paper)
         self._conventions = conventions.conventions(paper)
 
-    def gather(self, candidate: Candidate, earlier: list[Candidate]) -> tuple[list[Need], list[Doubt]]:
+    def gather(
+        self, candidate: Candidate, earlier: list[Candidate]
+    ) -> tuple[list[Need], list[Doubt]]:
         paper = self._paper
         direct = [
             *references.pointed_back(paper, candidate, earlier),
@@ -50,12 +52,14 @@ class Gatherer:
             new = tuple(sentence for sentence in need.sentences if sentence not in taken)
             added = sum(len(sentence.text) for sentence in new)
             if size + added > _ROOM[depth]:
-                doubts += [Doubt(Reason.UNDEFINED_TERM, f"{need.term} (too long to quote)")] * (not depth)
+                doubts += [Doubt(Reason.UNDEFINED_TERM, f"{need.term} (too long to quote)")] * (
+                    not depth
+                )
             elif new:
                 size += added
                 taken.update(new)
                 needs.append(need)
-                if depth + 1 < len(_ROOM) and need.term != "topic" and not need.minor:
+                if depth + 1 < len(_ROOM) and need.term != "topic":
                     further = self._needs(need.sentences, need.sentences[0], asked=False)
                     queue.extend((other, depth + 1) for other in further)
         bare = not any(need.term != "topic" for need in needs) and "¤" not in candidate.words
@@ -63,7 +67,9 @@ class Gatherer:
             doubts.append(Doubt(Reason.UNDEFINED_TERM, "it says too little to stand alone"))
         return needs, doubts
 
-    def _needs(self, sentences: tuple[Sentence, ...], origin: Sentence, asked: bool) -> Iterator[Need]:
+    def _needs(
+        self, sentences: tuple[Sentence, ...], origin: Sentence, asked: bool
+    ) -> Iterator[Need]:
         yield from references.labelled(self._paper, sentences)
         yield from self._glossary.needs(sentences, origin, asked)
         yield from self._notation.needs(sentences, asked)

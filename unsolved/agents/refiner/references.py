@@ -24,7 +24,9 @@ ASIDE = re.compile(
     r"\s*\((?:[Ss]ee|[Cc]f\.|[Cc]ompare|e\.g\.,? see|as in|Fig|Theorem|Section|Definition|Lemma)(?:[^()]|\([^()]*\))*\)"
     r"|[,;] (?:see|cf\.) (?:also )?(?:Section|Fig|Table|\[)[^.;]*(?:\.\d[^.;]*)*"
 )
-_EQUATION = re.compile(r"(?<![\w\]¤])(?<!\n)\((?P<tag>(?:[A-Z]\.?)?\d{1,3}(?:\.\d+)*[a-z]?|[*∗]+|\?\?)\)")
+_EQUATION = re.compile(
+    r"(?<![\w\]¤])(?<!\n)\((?P<tag>(?:[A-Z]\.?)?\d{1,3}(?:\.\d+)*[a-z]?|[*∗]+|\?\?)\)"
+)
 _BARE_NUMBER = re.compile(r"\b(?:in|of|[Ss]ee|[Cc]f\.|to|from|and|Archive,) (\d+\.\d+)\b(?!\.\d)")
 _STARRED = re.compile(r"\$\((?:\\ast|\*|\\star)\)\$")
 _FIGURE = re.compile(
@@ -41,7 +43,7 @@ _PREVIOUS = re.compile(
 _POINTER = re.compile(
     r"\b(?P<word>this|these|those|such(?: an?)?|our|the (?:above|previous|preceding|aforementioned|same))"
     r" (?!that\b|as\b|way\b|end\b|leads?\b|raises?\b|suggests?\b|motivates?\b)(?P<phrase>(?:¤-?|[\w-]+)(?: [a-z-]+){0,2})"
-    r"|\b(?P<bare>the (?:former|latter|converse|gap|(?:general |remaining )?case(?= .{0,60}(?:remains|is \w* ?open))|(?:upper |lower )?bounds?(?! (?:of|on|for|¤))|algorithm|analysis|construction|answer)"
+    r"|\b(?P<bare>the (?:former|latter|converse|gap(?! between)|(?:general |remaining )?case(?= .{0,60}(?:remains|is \w* ?open))|(?:upper and |upper |lower )*bounds?(?! (?:of|on|for|in (?:Th|Co)|¤))|algorithm|analysis|construction|answer)"
     r"|^\W*(?:is|does) (?:it|this|that) (?:\w+ )?(?:true|hold|possible|so)(?! that| to| for| if)|as (?:above|before)|(?:defined|described|given|notations?) above|what about|what if|^\W*(?:and|or|if so|if not|also|similarly|more generally|in particular|conversely))\b",
     re.I,
 )
@@ -51,8 +53,22 @@ _PAPERS_OWN = cues.pattern(
     r"(this|the present|the current) (paper|work|article|note|section|result|thesis)",
     r"(presented|developed|used|obtained|considered|described|discussed|studied) (here|above|below)",
 )
-_GLOSS = re.compile(r"^\W*(Here|Recall that|By .{2,40} (we|I) mean)\b|^(\S+ ){1,4}here (is|are|means)\b")
-_VERBS = {"is", "be", "can", "holds", "hold", "true", "still", "also", "would", "implies", "possible"}
+_GLOSS = re.compile(
+    r"^\W*(Here|Recall that|By .{2,40} (we|I) mean)\b|^(\S+ ){1,4}here (is|are|means)\b"
+)
+_VERBS = {
+    "is",
+    "be",
+    "can",
+    "holds",
+    "hold",
+    "true",
+    "still",
+    "also",
+    "would",
+    "implies",
+    "possible",
+}
 _LONGEST_LEAD = 1000  # characters of the text before a problem
 
 
@@ -73,10 +89,16 @@ def labelled(paper: Paper, sentences: tuple[Sentence, ...]) -> Iterator[Need]:
         index = _statement(paper, "Problem", number, origin)
         if index not in (None, origin.block):
             yield _quoted(paper, index)
-    tags = [match["tag"] for match in _EQUATION.finditer(words)] + ["*"] * bool(_STARRED.search(text))
+    tags = [match["tag"] for match in _EQUATION.finditer(words)] + ["*"] * bool(
+        _STARRED.search(text)
+    )
     listing = "1" in tags and ("2" in tags or re.search(r":\s*\(1\)", words))
     for tag in dict.fromkeys(tag.replace("∗", "*") for tag in tags):
-        if rf"\tag{{{tag}}}" not in text and f"\n({tag})" not in text and not (listing and tag.isdigit()):
+        if (
+            rf"\tag{{{tag}}}" not in text
+            and f"\n({tag})" not in text
+            and not (listing and tag.isdigit())
+        ):
             yield _equation(paper, tag, origin)
     if figure := _FIGURE.search(words):
         yield Need(figure[0], doubt=Reason.NEEDS_FIGURE)
@@ -84,7 +106,11 @@ def labelled(paper: Paper, sentences: tuple[Sentence, ...]) -> Iterator[Need]:
 
 def _quoted(paper: Paper, index: int) -> Need:
     block = paper.blocks[index]
-    label = block.label if block.kind is Kind.STATEMENT else f"Problem {(block.label or '').strip('*().')}"
+    label = (
+        block.label
+        if block.kind is Kind.STATEMENT
+        else f"Problem {(block.label or '').strip('*().')}"
+    )
     return Need(label or "", tuple(paper.sentences(index)), label=label)
 
 
@@ -95,15 +121,23 @@ def _statement(paper: Paper, name: str, number: str, origin: Sentence) -> int | 
         if block.kind is Kind.ITEM:
             return name in ("Problem", "Question") and label.strip("*().") == number
         numbered_alike = paper.is_collection and name == "Problem" and "." in number
-        return block.kind is Kind.STATEMENT and label.endswith(f"{name * (not numbered_alike)} {number}")
+        return block.kind is Kind.STATEMENT and label.endswith(
+            f"{name * (not numbered_alike)} {number}"
+        )
 
     found = [index for index in range(len(paper.blocks)) if matches(index)]
-    return min(found, key=lambda i: (paper.blocks[i].kind is Kind.ITEM, abs(i - origin.block)), default=None)
+    return min(
+        found,
+        key=lambda i: (paper.blocks[i].kind is Kind.ITEM, abs(i - origin.block)),
+        default=None,
+    )
 
 
 def _equation(paper: Paper, tag: str, origin: Sentence) -> Need:
     marks = (rf"\tag{{{tag}}}", f"\n({tag}) ")
-    printed = re.compile(r"\s?".join(map(re.escape, f"({tag})")).replace(r"\*", "[*∗]") + "|" + re.escape(marks[0]))
+    printed = re.compile(
+        r"\s?".join(map(re.escape, f"({tag})")).replace(r"\*", "[*∗]") + "|" + re.escape(marks[0])
+    )
     found = [s for s in paper.search(printed) if marks[0] in s.text]
     if found:
         nearest = min(found, key=lambda s: (s > origin, abs(s.block - origin.block)))
@@ -117,24 +151,33 @@ def _equation(paper: Paper, tag: str, origin: Sentence) -> Need:
 def pointed_back(paper: Paper, candidate: Candidate, earlier: list[Candidate]) -> Iterator[Need]:
     """Yield what "the previous problem", "such a graph" and "as above" stand for."""
     words = candidate.words
-    lead = [s for s in paper.before(candidate.first, 4) if keyword(paper.blocks[s.block]) != "proof"]
+    lead = [
+        s for s in paper.before(candidate.first, 4) if keyword(paper.blocks[s.block]) != "proof"
+    ]
     if own := _PAPERS_OWN.search(words):
         yield Need(own[0], doubt=Reason.DANGLING_REFERENCE)
     for match in _PREVIOUS.finditer(words):
         kind = (match["a"] or match["b"]).lower()
-        if match[0].lower().startswith(("this", "that")) and match.start() > len(candidate.first.words):
+        if match[0].lower().startswith(("this", "that")) and match.start() > len(
+            candidate.first.words
+        ):
             continue  # by now the problem speaks of itself
         yield _previous(paper, candidate, kind, earlier, lead)
     for match in _POINTER.finditer(words):
         if not _PREVIOUS.search(match[0]):
-            yield from _antecedent(match, words[: match.start()], lead, candidate.form is Form.PROSE)
+            yield from _antecedent(
+                match, words[: match.start()], lead, candidate.form is Form.PROSE
+            )
 
 
 def explained_after(paper: Paper, candidate: Candidate) -> Iterator[Need]:
     """Yield a gloss that follows the question: "Here a cycle is ...", "By small we mean ..."."""
     used = set(stems(candidate.words))
     for sentence in paper.after(candidate.last, 1)[:3]:
-        if keyword(paper.blocks[sentence.block]) in cues.PROBLEM_KEYWORDS and sentence.block not in candidate.blocks:
+        if (
+            keyword(paper.blocks[sentence.block]) in cues.PROBLEM_KEYWORDS
+            and sentence.block not in candidate.blocks
+        ):
             return
         gloss = _GLOSS.search(sentence.words)
         shared = used & set(stems(sentence.words)[:5])
@@ -155,11 +198,15 @@ def _previous(
     return Need(term, _stretch(lead, 2), Reason.DANGLING_REFERENCE)
 
 
-def _antecedent(match: re.Match[str], said: str, lead: list[Sentence], guessed: bool) -> Iterator[Need]:
+def _antecedent(
+    match: re.Match[str], said: str, lead: list[Sentence], guessed: bool
+) -> Iterator[Need]:
     phrase = re.split(rf"\b(?:{'|'.join(STOP_WORDS)})\b", match["phrase"] or "")[0]
     nouns = set(stems(phrase)) - {stem(verb) for verb in _VERBS}
     has_said = len(said.split()) > 12 or "?" in said or ". " in said
-    if nouns & set(stems(said)) or (has_said and "above" not in match[0] and (not nouns or "?" in said or "same" in match[0])):
+    if nouns & set(stems(said)) or (
+        has_said and "above" not in match[0] and (not nouns or "?" in said or "same" in match[0])
+    ):
         return
     if (match["word"] or "").lower() == "the same" and len(said.split()) > 3:
         return  # "have the same degree" compares things within the question

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -29,7 +29,7 @@ _DEFINING = [
         (rf"\bby {_ARTICLE}{_TERM}(?: ¤+)?,? (?:we|I) (?:\w+ )?mean", 3),
         (rf"^\W*(?:recall that )?an? [^,.]{{2,60}}? (?:is|has) {_ARTICLE}{_TERM}(?: \([^)]*\))?,? (?:if|iff|when|provided)\b", 2.5),
         (rf"(?:¤|\bit) (?:is|are) {_ARTICLE}{_TERM},? (?:if|iff|when|provided)\b", 1.4),
-        (rf"^\W*an? \w+ ¤+ (?P<term>[a-z]+s) ¤[^,.]{{0,40}} (?:if|iff|when)\b", 3),
+        (r"^\W*an? \w+ ¤+ (?P<term>[a-z]+s) ¤[^,.]{0,40} (?:if|iff|when)\b", 3),
         (rf"^\W*(?:here,? |recall that )?{_ARTICLE}{_TERM}(?: (?:means|refers to|stands for|measures)|,? \(?denoted)\b", 2.5),
         (rf"(?:^\W*|recall that |, )(?:an?|the) {_TERM}(?:,? ¤+,?)?(?: \([^)]*\))?(?: (?:of|for|in|on|over) [^,.]{{1,50}}?)? (?:is (?:an?|the|one|any|defined)|consists of|asks|has as)\b", 1.5),
     )
@@ -38,10 +38,14 @@ _DEFINING_WORD = cues.pattern(
     r"call(ed)?|sa(y|id)|defin\w+|denot\w+|if|iff|means?|(is|are|be) (an?|the|one|any)|known as"
     r"|measures|introduc\w+|refers?|consists?|asks|dite?|appel\w+|whenever|provided|which is"
 )
-_DEFINES_NOTHING = re.compile(r"\?$|\b[Ii]n (this section|Section \S+),? we|is organi[sz]ed|^Let (me|us) (now|first)")
+_DEFINES_NOTHING = re.compile(
+    r"\?$|\b[Ii]n (this section|Section \S+),? we|is organi[sz]ed|^Let (me|us) (now|first)"
+)
 _LONGEST_GLOSS = 320
-ACRONYM = re.compile(r"(?<![\w\[-])(?:[a-z]{1,2}-)?[A-Z][a-z]?[A-Z][A-Za-z]{0,4}?(?=s?\b)(?![^\[]*\])")
-_INTRODUCED = r"(?:\((?:or |abbreviated |briefly,? )?(?:an? )?{0}s?(?: for short|,? in short)?[),;]|\b(?:or|an?|short) {0}s?[.,]|^\W*{0} (?:means|stands|is the|denotes)|{0}s? for short|\b{0} \([a-z])"
+ACRONYM = re.compile(
+    r"(?<![\w\[-])(?:[a-z]{1,2}-)?[A-Z][a-z]?[A-Z][A-Za-z]{0,4}?(?=s?\b)(?![^\[]*\])"
+)
+_INTRODUCED = r"(?:\((?:or |abbreviated |briefly,? )?(?:an? )?{0}s?(?: for short|,? in short)?[),;]|\b(?:or|an?|short) {0}s?[.,]|^\W*{0} (?:means|stands|is the|denotes)|{0}s? for short|^\W*(?:An?|The) {0}[ -]\w+ is an?\b|\b{0} \([a-z])"
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,9 @@ class Glossary:
         self._read: set[int] = set()
         self._terms: dict[Term, list[Definition]] = defaultdict(list)
 
-    def needs(self, sentences: tuple[Sentence, ...], origin: Sentence, asked: bool) -> Iterator[Need]:
+    def needs(
+        self, sentences: tuple[Sentence, ...], origin: Sentence, asked: bool
+    ) -> Iterator[Need]:
         """Yield the definitions of the terms that some sentences use, longest term first."""
         words = " ".join(sentence.words for sentence in sentences)
         used = stems(words)
@@ -85,18 +91,30 @@ class Glossary:
             if asked and gloss < best.sentence and len(gloss.text) < _LONGEST_GLOSS and not covered:
                 yield Need(best.name, (gloss,), minor=True)
         for acronym in dict.fromkeys(ACRONYM.findall(words)):
-            if acronym not in word_list("standard.txt")["names"] and not re.match("Ma?c|De|Le", acronym):
+            if acronym not in word_list("standard.txt")["names"] and not re.match(
+                "Ma?c|De|Le", acronym
+            ):
                 yield from self._spelled_out(acronym, sentences, origin)
 
-    def _best(self, term: Term, definitions: list[Definition], origin: Sentence) -> Definition | None:
+    def _best(
+        self, term: Term, definitions: list[Definition], origin: Sentence
+    ) -> Definition | None:
         paper = self._paper
 
         def rank(definition: Definition) -> float:
             # A paper defines a term where it first needs it; later mentions are mostly variants.
-            first = definition.sentence == min(d.sentence for d in definitions if d.score > 2 or d is definition)
+            first = definition.sentence == min(
+                d.sentence for d in definitions if d.score > 2 or d is definition
+            )
             near = -2 <= origin.block - definition.sentence.block <= 3
             formal = is_definition(paper, definition.sentence.block) and definition.score > 3
-            return min(definition.score, 3.7) + first + 1.1 * formal + near - (definition.sentence > origin and not near)
+            return (
+                min(definition.score, 3.7)
+                + first
+                + 1.1 * formal
+                + near
+                - (definition.sentence > origin and not near)
+            )
 
         def applies(definition: Definition) -> bool:
             block = definition.sentence.block
@@ -120,14 +138,40 @@ class Glossary:
             for sentence in self._paper.search(re.compile(re.escape(acronym)))
             if introduced.search(re.sub(r"\\[a-z]+|[${}]", "", sentence.text))
         ]
+        found = found or self._with_initials(acronym, origin)
         body = [s for s in found if self._paper.blocks[s.block].kind is not Kind.ABSTRACT] or found
         if any(sentence in sentences for sentence in found):
             return
         if body:
-            best = max(body, key=lambda s: bool(_DEFINING_WORD.search(s.words)) + nearness(self._paper, s, origin))
+            best = max(
+                body,
+                key=lambda s: (
+                    bool(_DEFINING_WORD.search(s.words)) + nearness(self._paper, s, origin)
+                ),
+            )
             yield Need(acronym, defining_passage(self._paper, best))
         elif (stem(acronym),) not in self._terms:
             yield Need(acronym, doubt=Reason.UNDEFINED_TERM)
+
+    def _with_initials(self, acronym: str, origin: Sentence) -> list[Sentence]:
+        """Return the sentences that have words with these initials: "unit disk graph" for UDG."""
+        if not acronym.isupper():
+            return []
+        words = r"[ –-]".join(
+            rf"[{letter}{letter.lower()}](?!he\b|nd\b|f\b)[^\W\d]{{2,}}" for letter in acronym
+        )
+        spelled = re.compile(rf"\b{words}\b")
+        found = [
+            s for s in self._paper.search(spelled) if spelled.search(s.words) and "?" not in s.words
+        ]
+        near = [s for s in found if 0 <= origin.block - s.block <= 2]
+        # Two or three initials fit many phrases by chance, so a far one must be the paper's refrain.
+        phrases = Counter(
+            match.lower().rstrip("s") for s in found for match in spelled.findall(s.words)
+        )
+        refrain = next((p for p, n in phrases.most_common(1) if n > 2 and len(acronym) > 2), None)
+        far = [s for s in found if refrain and refrain in s.words.lower()][:1]
+        return far or (near if len(acronym) > 2 else [])
 
     def _keys_of(self, words: Term) -> set[Term]:
         """Return the uncommon words and the pairs of words that a term could be made of."""
@@ -135,7 +179,11 @@ class Glossary:
 
     def _read_blocks_with(self, wanted: set[Term]) -> None:
         for index, block in enumerate(self._paper.blocks):
-            if index in self._read or block.kind not in TEXT_KINDS or wanted.isdisjoint(self._keys[index]):
+            if (
+                index in self._read
+                or block.kind not in TEXT_KINDS
+                or wanted.isdisjoint(self._keys[index])
+            ):
                 continue
             self._read.add(index)
             for definition in _definitions(self._paper, index):
@@ -144,7 +192,9 @@ class Glossary:
                     self._terms[term].append(definition)
                 if len(term) > 2 and term[1:] not in self._standard:
                     # "Weak snake problem" also says something of "snake problem".
-                    self._terms[term[1:]].append(replace(definition, score=min(definition.score, 2)))
+                    self._terms[term[1:]].append(
+                        replace(definition, score=min(definition.score, 2))
+                    )
 
 
 def _occurs(term: Term, used: Term) -> bool:
@@ -152,7 +202,10 @@ def _occurs(term: Term, used: Term) -> bool:
     if term[0] not in used and term[-1] not in used:
         return False
     windows = (used[i : i + len(term) + 1] for i in range(len(used)) if used[i] == term[0])
-    return any(term in (window[:i] + window[i + 1 :] for i in range(1, len(term) + 1)) for window in windows)
+    return any(
+        term in (window[:i] + window[i + 1 :] for i in range(1, len(term) + 1))
+        for window in windows
+    )
 
 
 def _definitions(paper: Paper, index: int) -> Iterator[Definition]:
@@ -161,7 +214,9 @@ def _definitions(paper: Paper, index: int) -> Iterator[Definition]:
     bonus -= keyword(block) in ("proof", "example", "theorem", "lemma", "proposition", "corollary")
     sentences = paper.sentences(index)
     if bonus > 0 and block.note and sentences and "[" not in block.note:
-        yield Definition(block.note, sentences[min(len(sentences) - 1, sentences[0].words.startswith("Let"))], 3)
+        yield Definition(
+            block.note, sentences[min(len(sentences) - 1, sentences[0].words.startswith("Let"))], 3
+        )
     for sentence in sentences:
         if _DEFINES_NOTHING.search(sentence.words) or len(sentence.words.split()) < 4:
             continue

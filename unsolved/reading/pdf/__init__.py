@@ -14,7 +14,12 @@ from unsolved.reading.pdf.atoms import Sheet, read_sheet
 from unsolved.reading.pdf.blocks import Draft, aside, draft_blocks
 from unsolved.reading.pdf.content import Habits, build_content, rect_of, rough_text
 from unsolved.reading.pdf.fonts import FontBook
-from unsolved.reading.pdf.furniture import split_figures, split_footnotes, without_running_heads
+from unsolved.reading.pdf.furniture import (
+    split_contents,
+    split_figures,
+    split_footnotes,
+    without_running_heads,
+)
 from unsolved.reading.pdf.lines import Line, read_lines, set_edges
 from unsolved.reading.pdf.paragraphs import Style, group_paragraphs
 from unsolved.reading.pdf.title import title_and_authors
@@ -42,8 +47,9 @@ def read_pdf(data: bytes, file_hash: str) -> Document:
     if not lines:
         raise UnreadableError("the PDF has no text but its page numbers and running heads")
     habits = Habits(lines, scanned)
-    title, authors = title_and_authors(next(filter(None, pages)), habits)
-    drafts = _drafts(pages, Style.of(lines, scanned))
+    style = Style.of(lines, scanned)
+    title, authors = title_and_authors(next(filter(None, pages)), style.size, habits)
+    drafts = _drafts(pages, style)
     blocks = tuple(_block(draft, habits) for draft in drafts if any(draft.paragraphs))
     front = " ".join(line.text for line in first_pages[0])
     metadata = replace(identifiers(sheets[0].sideways, front), title=title, authors=tuple(authors))
@@ -94,6 +100,8 @@ def _drafts(pages: list[list[Line]], style: Style) -> list[Draft]:
     body: list[Line] = []
     asides: list[Draft] = []
     for lines in pages:
+        lines, contents = split_contents(lines)
+        asides += [Draft(Kind.CAPTION, [contents])]
         lines, notes = split_footnotes(lines, style.size)
         lines, figures = split_figures(lines, style.size)
         body += lines
@@ -107,5 +115,5 @@ def _block(draft: Draft, habits: Habits) -> Block:
     columns = groupby(lines, key=lambda line: (line.page, line.column))
     regions = tuple(Region(page, rect_of(list(group))) for (page, _), group in columns)
     build = partial(build_content, draft.paragraphs, habits)
-    plain = rough_text(draft.paragraphs)
+    plain = rough_text(draft.paragraphs, habits)
     return Block(draft.kind, plain, build, draft.label, draft.note, draft.level, regions)

@@ -23,8 +23,6 @@ from unsolved.reading.pdf.paragraphs import (
 )
 from unsolved.records import Kind
 
-_CONTENTS_ENTRY = re.compile(r"(?:\. ?){5,}\s*\d+$")
-
 
 @dataclass(eq=False)
 class Draft:
@@ -64,9 +62,7 @@ def draft_blocks(paragraphs: list[Paragraph], style: Style) -> list[Draft]:
         heading = _is_section_heading(paragraph, style)
         if heading or paragraph.head:
             bibliography = bool(BIBLIOGRAPHY.fullmatch(text[parse_section(text)[1] :]))
-        if _CONTENTS_ENTRY.search(text):
-            drafts.append(Draft(Kind.CAPTION, [lines]))
-        elif heading:
+        if heading:
             drafts.append(_heading(lines, text, style))
         elif bibliography or _is_reference(text):
             drafts.append(_reference(lines, text))
@@ -161,7 +157,9 @@ def _italic(lines: list[Line]) -> bool | None:
 def _split_at_type_change(paragraph: Paragraph) -> list[Paragraph]:
     """End an italic statement where upright text resumes without an indent, as after a display."""
     lines = paragraph.lines
-    if not paragraph.head or not _italic(drop_start(lines[:2], paragraph.text[: paragraph.head.end])):
+    if not paragraph.head or not _italic(
+        drop_start(lines[:2], paragraph.text[: paragraph.head.end])
+    ):
         return [paragraph]
     for index in range(1, len(lines)):
         above, line = lines[index - 1 : index + 1]

@@ -63,10 +63,14 @@ def rect_of(lines: list[Line]) -> Rect:
     return round(x0, 1), round(top, 1), round(x1, 1), round(bottom, 1)
 
 
-def rough_text(paragraphs: list[list[Line]]) -> str:
+def rough_text(paragraphs: list[list[Line]], habits: Habits) -> str:
     """Return the words cheaply, without looking into the maths."""
+
+    def mend(broken: re.Match[str]) -> str:
+        return broken[1] + "-" * habits.keeps_hyphen(broken[1], broken[2]) + broken[2]
+
     text = "\n".join("\r".join(line.text for line in lines) for lines in paragraphs)
-    return re.sub(r"(?<=[a-z]{2})-\r(?=[a-z])", "", text).replace("\r", " ")
+    return re.sub(r"\b([^\W\d]+)-\r([^\W\dA-Z]+)", mend, text).replace("\r", " ")
 
 
 def build_content(paragraphs: list[list[Line]], habits: Habits) -> Content:
@@ -165,7 +169,9 @@ def _joined_lines(lines: list[Line], habits: Habits) -> tuple[list[Unit], dict[U
         dashed = dashed and row[-1].gap_after(row[-2]) < 0.15
         if dashed and row[-1].base.text != "–" and row[-2].is_word and found[0].is_word:
             first, second = row[-2].base.text, found[0].base.text
-            compound = len(row) > 2 and row[-3].base.text == "-" and habits.vocabulary[first.lower()]
+            compound = (
+                len(row) > 2 and row[-3].base.text == "-" and habits.vocabulary[first.lower()]
+            )
             lower = second[0].islower() or (first.isupper() and second.isupper())
             if lower and not compound and not habits.keeps_hyphen(first, second):
                 row.pop()

@@ -13,6 +13,7 @@ from unsolved.reading.symbols import (
     CLOSING,
     FUNCTION,
     OPENING,
+    OPERATORS,
     RELATIONS,
     UNKNOWN,
     is_math_symbol,
@@ -76,7 +77,9 @@ def units(atoms: list[Atom], nested: bool = False) -> list[Unit]:
             found.append(Unit(atom))
             script = None
             continue
-        if not found or (script is None and atom.x0 - base.x1 > (0.6 if base.tall else 0.3) * base.size):
+        if not found or (
+            script is None and atom.x0 - base.x1 > (0.6 if base.tall else 0.3) * base.size
+        ):
             # A script before its base, or a footnote's mark.
             empty = Atom("", base.font, base.size, atom.x0, atom.x0, base.y, atom.top, atom.bottom)
             found.append(Unit(empty))
@@ -141,7 +144,15 @@ def _phrase_end(row: list[Unit], gaps: list[float], start: int) -> int:
             break
         end += 1
     # Prose has a word space beside it; a name such as "Aut" has at most a thin one.
-    return end if end - start > 1 or max(gaps[start], gaps[end]) > 0.29 else start
+    beside = [(gaps[start], start - 1), (gaps[end], end)]
+    spaced = any(gap > (0.29 if _is_sign(row, at) else 0.21) for gap, at in beside)
+    lone_word = end > start and len(row) == 1 and len(row[0].base.text) > 5
+    return end if end - start > 1 or spaced or lone_word else start
+
+
+def _is_sign(row: list[Unit], index: int) -> bool:
+    text = row[index].base.text if 0 <= index < len(row) else ""
+    return text in RELATIONS or text in OPERATORS or text == ":"
 
 
 def _phrase(row: list[Unit], gaps: list[float], start: int, end: int) -> str:

@@ -1,4 +1,4 @@
-"""Set aside what interrupts the text: running heads, page numbers, footnotes and figures."""
+"""Set aside what interrupts the text: running heads, page numbers, contents, footnotes and figures."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ from unsolved.reading.heads import BIBLIOGRAPHY, CAPTION, REFERENCE_KEY, parse_h
 from unsolved.reading.pdf.lines import Line
 from unsolved.reading.pdf.stacks import SCRIPT
 
-_PAGE_NUMBER = re.compile(r"[\s–—-]*(page\s*)?(\d{1,4}|[ivx]{1,5})(\s*(of|/)\s*\d+)?[\s.–—-]*", re.I)
-_OUTER_NUMBER = re.compile(r"^\d{1,4}(?=\s)|(?<=\s)\d{1,4}$")
+_PAGE_NUMBER = re.compile(
+    r"[\s–—-]*(page\s*)?(\d{1,4}|[ivx]{1,5})(\s*(of|/)\s*\d+)?[\s.–—-]*", re.I
+)
 
 
 def without_running_heads(pages: list[list[Line]]) -> list[list[Line]]:
@@ -69,6 +70,19 @@ def _page_offsets(line: Line) -> set[int]:
         for atom, gap in zip((atoms[0], atoms[-1]), gaps, strict=True)
         if atom.text.isdecimal() and gap > 1.3 * line.size
     }
+
+
+def split_contents(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+    """Return a page's text, and its table of contents: titles with a page number at the margin."""
+    entries = [
+        line
+        for line in lines
+        if line.words and line.atoms[-1].text.isdecimal() and abs(line.room) < 0.5
+        if line.atoms[-1].x0 - line.atoms[-2].x1 > 1.5 * line.size or line.text.count(". .") > 1
+    ]
+    if len(entries) < 3:
+        return lines, []
+    return [line for line in lines if line not in entries], entries
 
 
 def split_footnotes(lines: list[Line], body: float) -> tuple[list[Line], list[list[Line]]]:

@@ -146,9 +146,11 @@ def _trim(row: list[Unit], start: int, end: int) -> Range:
         balance = sum(_nesting(unit) for unit in row[start:end])
         dots = end - start > 2 and all(unit.base.text == "." for unit in row[end - 3 : end])
         stop = last.base.text in _STOPS and not last.scripted and not dots
-        if stop or (balance < 0 and last.base.text in ")]" and not last.scripted):
-            end -= 1
-        elif balance > 0 and last.base.text in "([" and last.base.text:
+        if (
+            stop
+            or (balance < 0 and last.base.text in ")]" and not last.scripted)
+            or (balance > 0 and last.base.text in "([" and last.base.text)
+        ):
             end -= 1
         elif first.base.text in _STOPS or first.base.text in CLOSING:
             if first.scripted:

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from math import inf
 from statistics import median
 
 from unsolved.reading.pdf.atoms import RULE, WORD_GAP, Atom, Sheet, body_size
@@ -36,7 +37,8 @@ class Line:
 
     def __post_init__(self) -> None:
         lead = first = self.atoms[0]
-        x0, x1, top, bottom, pieces = first.x0, first.x0, first.top, first.bottom, []
+        x0, x1, top, bottom = first.x0, first.x0, first.top, first.bottom
+        pieces: list[str] = []
         for atom in self.atoms:
             if pieces and (atom.spaced or atom.x0 - x1 > WORD_GAP * lead.size):
                 pieces.append(" ")
@@ -95,11 +97,14 @@ def _without_line_numbers(atoms: list[Atom]) -> list[Atom]:
         return atoms
     em = body_size(words)
     left, right = min(word.x0 for word in words), max(word.x1 for word in words)
-    for outside in (lambda a: a.x1 < left - 0.4 * em, lambda a: a.x0 > right + 0.8 * em):
+    for start, end in ((-inf, left - 0.4 * em), (right + 0.8 * em, inf)):
         numbers = [
             atom
             for atom, after in zip(atoms, [*atoms[1:], atoms[0]], strict=True)
-            if atom.text.isdecimal() and outside(atom) and after.text not in (".", ")", "]")
+            if atom.text.isdecimal()
+            and start < atom.x0
+            and atom.x1 < end
+            and after.text not in (".", ")", "]")
         ]
         steps = [(int(b.text) - int(a.text), b.y - a.y) for a, b in pairwise(numbers)]
         regular = [drop / step for step, drop in steps if step in (1, 5)]

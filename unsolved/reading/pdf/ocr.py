@@ -45,7 +45,9 @@ def recognise(page: pymupdf.Page) -> list[Atom]:
         raise UnreadableError(f"Tesseract took over {_SECONDS_A_PAGE} s on one page") from None
     except subprocess.CalledProcessError as error:
         raise UnreadableError(f"Tesseract failed: {error.stderr.decode().strip()}") from None
-    table = csv.DictReader(io.StringIO(done.stdout.decode()), delimiter="\t", quoting=csv.QUOTE_NONE)
+    table = csv.DictReader(
+        io.StringIO(done.stdout.decode()), delimiter="\t", quoting=csv.QUOTE_NONE
+    )
     return _atoms([row for row in table if (row["text"] or "").strip()], scale)
 
 

@@ -44,7 +44,9 @@ class Style:
             for above, line in pairwise(lines)
             if abs(line.size - size) < 0.5 and len(above.text) > 30 and line.text[0].islower()
         ]
-        drops = Counter(round((b.y - a.y) / size, 2) for a, b in wrapped if 0 < b.y - a.y < 3 * size)
+        drops = Counter(
+            round((b.y - a.y) / size, 2) for a, b in wrapped if 0 < b.y - a.y < 3 * size
+        )
         flush = sum(abs(above.room) < 0.4 for above, _ in wrapped)
         leading = drops.most_common(1)[0][0] if drops else 1.2
         return cls(size, leading, flush > 0.6 * len(wrapped), scanned)
@@ -99,7 +101,9 @@ def run_in_head(line: Line, text: str) -> Head | None:
         set_apart = (set_apart or first.font.italic) and looks(first) != looks(after)
         set_apart = set_apart or (first.font is not after.font and first.font.bitmap)
     numbered = head.label[-1].isdigit() and re.match(r"[A-Z][a-z]* ", rest)
-    return head if (set_apart and (is_prominent(first) or not rest[0].islower())) or numbered else None
+    return (
+        head if (set_apart and (is_prominent(first) or not rest[0].islower())) or numbered else None
+    )
 
 
 def is_heading(line: Line, style: Style) -> bool:
@@ -181,7 +185,9 @@ def _opens_paragraph(lines: list[Line], line: Line, style: Style) -> bool:
     if line.display or line.text in END_OF_PROOF:
         return False
     wraps = not above.display and space < EXTRA_SPACE and _wraps(above, line, lines, style)
-    if is_heading(line, style) and (above.ends_sentence or not wraps):
+    if is_heading(line, style) and (
+        above.ends_sentence or not wraps or line.size > 1.05 * above.size
+    ):
         return True
     head = run_in_head(line, line.text)
     if head and (not wraps or above.ends_sentence or is_prominent(line.words[0])):

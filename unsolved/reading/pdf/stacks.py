@@ -233,12 +233,23 @@ def _limits(
     over = _run(before, len(before) - 1, -1, lambda a: a.size < small and top - em < a.y < top)
     low = max(base.bottom, base.y + 0.3 * em)
     under = _run(atoms, after, 1, lambda a: a.size < small and low < a.y < low + 3.5 * em)
+    under = (
+        under if under and under[0].y < low + (0.75 if base.text.isalpha() else 1.3) * em else []
+    )
     # The superscript of the factor before may run straight on into the upper limit.
     while over and not _centred(over, base, 0.5 * em):
         over = over[1:]
     while under and not _centred(under, base, em * (1.2 if base.text.isalpha() else 0.6)):
         under = under[:-1]
-    if base.text.isalpha() and (over or not any(a.font.math or a.font.italic for a in under)):
+    # Under a line's last word may stand the upper limit of the display after it.
+    following = atoms[after + len(under)].text if after + len(under) < len(atoms) else ""
+    stray = (
+        following in LARGE_OPERATORS
+        and abs(atoms[after + len(under)].middle - base.middle) < 2 * em
+    )
+    if base.text.isalpha() and (
+        over or stray or not any(a.font.math or a.font.italic for a in under)
+    ):
         return [], []
     if under and min(atom.x0 for atom in under) > base.x1 - 1:
         under = []

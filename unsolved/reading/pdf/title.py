@@ -7,17 +7,23 @@ from itertools import pairwise
 from unsolved.reading.front import people
 from unsolved.reading.pdf.content import Habits, build_content
 from unsolved.reading.pdf.lines import Line
+from unsolved.reading.pdf.paragraphs import is_prominent, run_in_head
 from unsolved.reading.pdf.stacks import SCRIPT
 
 _FRONT_LINES = 14
 
 
-def title_and_authors(page: list[Line], habits: Habits) -> tuple[str | None, list[str]]:
+def title_and_authors(
+    page: list[Line], body: float, habits: Habits
+) -> tuple[str | None, list[str]]:
     top = [line for line in sorted(page, key=lambda x: x.y)[:_FRONT_LINES] if line.words]
     if not top:
         return None, []
     # A journal's banner may come first, so take the largest type, and bold before plain.
     first = max(top[:8], key=lambda line: (round(line.size), line.words[0].font.bold))
+    plain = first.size < 1.1 * body and not is_prominent(first.words[0]) and first.indent < 3
+    if (plain and not first.text.isupper()) or run_in_head(first, first.text):
+        return None, []
     lines = [first]
     for line in top[top.index(first) + 1 :]:
         alike = abs(line.size - first.size) < 0.4 and line.words[0].font is first.words[0].font

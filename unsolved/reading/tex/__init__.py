@@ -15,7 +15,9 @@ from unsolved.reading.tex.tokens import tokenize
 from unsolved.records import Document, Format, UnreadableError
 
 # Files that a TeX installation supplies, so that a paper need not.
-_INSTALLED = re.compile(r"(ams|epsf|xy|pictex|psfig|colordvi|glyphtounicode|tcilatex)\S*|.*\.(sty|def)")
+_INSTALLED = re.compile(
+    r"(ams|epsf|xy|pictex|psfig|colordvi|glyphtounicode|tcilatex)\S*|.*\.(sty|def)"
+)
 
 
 def read_tex(data: bytes, file_hash: str) -> Document:

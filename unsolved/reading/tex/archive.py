@@ -16,7 +16,9 @@ from unsolved.records import UnreadableError
 LARGEST_UNPACKED = 300_000_000  # bytes
 _MOST_MEMBERS = 20_000
 _SUFFIXES = (".tex", ".ltx", ".latex", ".sty", ".bbl", ".bib", ".def", ".txt", ".inc", "")
-_MAIN = re.compile(r"^[^%\n]*\\(documentclass|documentstyle|input\s*amstex|bye\b|magnification)", re.M)
+_MAIN = re.compile(
+    r"^[^%\n]*\\(documentclass|documentstyle|input\s*amstex|bye\b|magnification)", re.M
+)
 _FIGURE_CLASS = re.compile(r"\\documentclass\s*(\[[^\]]*\])?\s*\{(standalone|subfiles)\}")
 _INCLUDE = re.compile(r"\\(?:input|include|subfile)\b\s*\{?([^\s{}]+)")
 
@@ -59,13 +61,17 @@ def open_project(data: bytes) -> Project:
         for name, content in files.items()
         if not name.endswith((".sty", ".bbl", ".bib", ".def"))
     }
-    mains = [n for n, text in sources.items() if _MAIN.search(text) and not _FIGURE_CLASS.search(text)]
+    mains = [
+        n for n, text in sources.items() if _MAIN.search(text) and not _FIGURE_CLASS.search(text)
+    ]
     mains = mains or [name for name in sources if name.endswith(".tex")]
     if not mains:
         raise UnreadableError("the archive holds no TeX file")
 
     def extent(name: str) -> int:
-        stems = {posixpath.basename(n).removesuffix(".tex") for n in _INCLUDE.findall(sources[name])}
+        stems = {
+            posixpath.basename(n).removesuffix(".tex") for n in _INCLUDE.findall(sources[name])
+        }
         parts = [n for n in sources if posixpath.basename(n).removesuffix(".tex") in stems]
         return sum(len(sources[part]) for part in {name, *parts})
 

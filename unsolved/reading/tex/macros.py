@@ -169,7 +169,9 @@ class Expander(Stream):
             self.macros.pop(name, None)
         else:
             # The trailing space keeps the old meaning from expanding if `other` is redefined.
-            frozen = f"{other} " if other[1:].isalpha() and not _RESERVED.fullmatch(other) else other
+            frozen = (
+                f"{other} " if other[1:].isalpha() and not _RESERVED.fullmatch(other) else other
+            )
             self._store(name, self.macros.get(other) or Macro((), [frozen] if frozen else []))
 
     def _declare(self, command: str) -> None:
@@ -210,7 +212,8 @@ class Expander(Stream):
             self._skip_branch("\\fi")
 
     def _skip_branch(self, *ends: str) -> None:
-        depth, skipped = 0, []
+        depth = 0
+        skipped: Tokens = []
         while (token := self.raw()) is not None:
             if not depth and token in ends:
                 return

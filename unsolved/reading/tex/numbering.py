@@ -81,7 +81,9 @@ class Numbering:
         if command in ("\\newtheorem", "\\spnewtheorem"):
             shared, title, parent = stream.optional(), stream.argument(), stream.optional()
             counter = "".join(shared).strip() if shared else name
-            counter = self.theorems[counter].counter or name if counter in self.theorems else counter
+            counter = (
+                self.theorems[counter].counter or name if counter in self.theorems else counter
+            )
             self.theorems[name] = Theorem(title, None if starred else counter)
             if parent:
                 self.within[name] = "".join(parent).strip()

@@ -210,7 +210,9 @@ class Structure:
             return
         title = self._prose.text_of(self._stream.argument())
         head = parse_head(title)
-        self._outline.open(Kind.STATEMENT, head.label if head else title, head.note if head else None)
+        self._outline.open(
+            Kind.STATEMENT, head.label if head else title, head.note if head else None
+        )
 
     def _end_proclaim(self, _: str) -> None:
         self._outline.close()

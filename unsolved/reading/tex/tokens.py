@@ -11,7 +11,9 @@ from unsolved.reading.symbols import join
 Tokens = list[str]
 
 PARAGRAPH = "\\par"
-_TOKEN = re.compile(r"(\\[a-zA-Z@]+)[ \t]*(?:\n(?![ \t]*\n)[ \t]*)?|(\s+)|(\\.|#+\d|[a-zA-Z]+|.)", re.S)
+_TOKEN = re.compile(
+    r"(\\[a-zA-Z@]+)[ \t]*(?:\n(?![ \t]*\n)[ \t]*)?|(\s+)|(\\.|#+\d|[a-zA-Z]+|.)", re.S
+)
 _VERBATIM = re.compile(
     r"\\begin\{(comment|filecontents\*?|verbatim\*?|lstlisting|minted)\}(.*?)\\end\{\1\}"
     r"|\\comment\b.*?\\endcomment|\\verb\*?([^\w\s*])(.*?)\3|\\url\{([^{}]*)\}|\\.|%[^\n]*\n?[ \t]*",

@@ -72,7 +72,9 @@ def read_text(text: str, file_hash: str) -> Document:
         for line in lines:
             head = parse_head(line)
             opens = (head and head.stopped) or parse_marker(line) or REFERENCE_KEY.match(line)
-            parts.append(("<p>" if ended and (opens or line is lines[0]) else "") + html.escape(line))
+            parts.append(
+                ("<p>" if ended and (opens or line is lines[0]) else "") + html.escape(line)
+            )
             ended = len(line) < 50 or line.rstrip().endswith((".", "?", ":", ";", ")", "$"))
     return read_html("\n".join(parts), file_hash, Format.TEXT)
 

@@ -9,11 +9,11 @@ from bs4.element import NavigableString, PageElement
 
 from unsolved.reading.heads import parse_head
 from unsolved.reading.outline import Outline
+from unsolved.reading.symbols import spell_all
 from unsolved.reading.tex.numbering import item_label
 from unsolved.reading.tex.prose import FIGURE
 from unsolved.reading.web import mathml
 from unsolved.reading.web.runs import Runs
-from unsolved.reading.symbols import spell_all
 from unsolved.records import Content, Kind
 
 _SKIPPED = {"head", "style", "nav", "footer", "noscript", "template", "button", "select", "svg"}

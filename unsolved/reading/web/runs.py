@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
+from unsolved.reading.outline import Outline
 from unsolved.reading.tex.macros import Expander
 from unsolved.reading.tex.maths import DISPLAYS
 from unsolved.reading.tex.numbering import Numbering
 from unsolved.reading.tex.prose import Prose
 from unsolved.reading.tex.tokens import tokenize
-from unsolved.reading.outline import Outline
 
 # An inline formula does not close before a digit, which keeps "$5 or $10" as prices.
 FORMULA = re.compile(
@@ -63,7 +63,9 @@ class Runs:
         for match in [*FORMULA.finditer(text), None]:
             end = match.start() if match else len(text)
             while position < end:
-                stop = next((i for i in range(position, end) if emphatic[i] != emphatic[position]), end)
+                stop = next(
+                    (i for i in range(position, end) if emphatic[i] != emphatic[position]), end
+                )
                 words = text[position:stop].replace("\\$", "$")
                 self._prose.outline.out.text(words, emphatic[position])
                 position = stop

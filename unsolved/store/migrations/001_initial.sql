@@ -39,6 +39,7 @@ CREATE TABLE revisions (
     form VARCHAR NOT NULL,
     label VARCHAR,
     page INTEGER,
+    position INTEGER NOT NULL,  -- among the problems of its source
     question VARCHAR NOT NULL,
     statement VARCHAR NOT NULL,
     context STRUCT(term VARCHAR, page INTEGER, quote VARCHAR)[] NOT NULL,
