@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache
 
 from unsolved.agents.paper import mask
-from unsolved.agents.words import stems, word_list
+from unsolved.agents.words import STOP_WORDS, WORD, word_list
 from unsolved.records import Document, Kind, Metadata, Problem, Subject
 
 # Each field's area, arXiv categories and first two digits of its MSC codes.
@@ -95,7 +95,7 @@ def _classified(metadata: Metadata) -> list[str]:
 
 
 def _topics(text: str) -> Scores:
-    words, vocabulary = stems(mask(text)), _vocabulary()
+    words, vocabulary = _words(mask(text)), _vocabulary()
     counts = Counter(
         phrase
         for length in range(1, _LONGEST_PHRASE + 1)
@@ -108,7 +108,13 @@ def _topics(text: str) -> Scores:
     return scores
 
 
+def _words(text: str) -> tuple[str, ...]:
+    """Drop only plurals: a shorter stem would take "relation" for "relational"."""
+    words = WORD.findall(text.lower().replace("olour", "olor"))
+    return tuple(word.removesuffix("s") for word in words if word not in STOP_WORDS)
+
+
 @cache
 def _vocabulary() -> dict[tuple[str, ...], str]:
     lists = word_list("subjects.txt")
-    return {stems(phrase): topic for topic, phrases in lists.items() for phrase in phrases}
+    return {_words(phrase): topic for topic, phrases in lists.items() for phrase in phrases}

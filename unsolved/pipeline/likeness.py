@@ -9,14 +9,13 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
-from unsolved.reading.symbols import LATEX
 from unsolved.records import Likeness, Wording
+from unsolved.symbols import LATEX
 
 _SILENT = re.compile(
     r"\\(?:math[a-z]{2,4}(?<!mathbb)|text[a-z]*|operatorname\*?|boldsymbol|bm|rm|bf|it|mbox|left|right"
     r"|[bB]igg?[lrm]?|q?quad|displaystyle|(?:no)?limits)(?![a-zA-Z])|\\[,;:! ()\[\]\\]"
     r"|\\(?:tag|begin|end|label)\{[^}]*\}|[$&~]"
-    r"|(?<=\w)\s\[(?:\d{1,3}|[A-Za-z+]+\d\d[a-z]?)(?:, ?[\w .]+)*\](?=[\s.,;?)])(?![^$]*\$(?:[^$]*\$[^$]*\$)*[^$]*$)"
 )
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|[^\W\d_]+|\d+(?:\.\d+)?|\S")
 _SYNONYMS = {
@@ -48,8 +47,9 @@ def tokens(text: str) -> tuple[str, ...]:
     found = []
     for token in _TOKEN.findall(text.replace("...", r"\ldots ")):
         token = LATEX.get(token, token) if not token.isascii() else token
+        token = _SYNONYMS.get(token, token)
         if token not in _PROSE_MARKS:
-            found.append(_SYNONYMS.get(token, token))
+            found.append(token)
     return tuple(_without_idle_braces(found))
 
 
@@ -74,7 +74,8 @@ def _without_idle_braces(found: list[str]) -> list[str]:
 
 def _spelled(text: str) -> str:
     """Join the tokens, since one reader's word is another's product of letters."""
-    return "".join(t.lower() if len(t) > 1 and t.isalpha() else t for t in tokens(text))
+    words = (t.lower() if t.istitle() and len(t) > 1 else t for t in tokens(text))
+    return "".join(f"{word} " if word[0].isdigit() else word for word in words)
 
 
 def judge(

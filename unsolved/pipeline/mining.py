@@ -45,8 +45,6 @@ class _Run:
         self._settings = settings
         self._dedup = Dedup(settings)
         self.summary.notices += [DEDUP_REDONE] * self._dedup.follow_settings()
-        with transaction(settings) as connection:
-            self._known = works.known_keys(connection)
 
     def take(self, work: files.Located) -> str:
         """Mine and store one work, and say how it went."""
@@ -66,9 +64,10 @@ class _Run:
             hashlib.sha256(d).hexdigest(): d for d in (given.data, given.tex) if d is not None
         }
         key = hashlib.sha256(" ".join([code_version(), *contents]).encode()).hexdigest()
-        if key in self._known:
-            self.summary.unchanged += 1
-            return "already mined"
+        with transaction(self._settings) as connection:
+            if works.is_mined(connection, key, given.source):
+                self.summary.unchanged += 1
+                return "already mined"
         mined = _through_graph(given, key, tuple(contents))
         vectors = self._dedup.embed(mined.problems)
         for file_hash, data in contents.items() if mined.problems else ():
@@ -76,7 +75,6 @@ class _Run:
         with transaction(self._settings) as connection:
             saved = works.save_mined(connection, mined)
             self._dedup.update(connection, saved.changed, saved.gone, vectors)
-        self._known.add(key)
         self.ids.update(saved.ids)
         self.summary.superseded += len(saved.gone)
         notices = filter(None, (*mined.notices, saved.notice))

@@ -8,6 +8,7 @@ from unsolved.reading.heads import (
     BIBLIOGRAPHY,
     REFERENCE_KEY,
     RUN_IN_LEVEL,
+    Head,
     parse_head,
     parse_marker,
     parse_section,
@@ -73,6 +74,9 @@ class Outline:
         else:
             self._flush()
             self._current = _Open(kind, label, note, level)
+
+    def name_statement(self, head: Head) -> None:
+        self._current.label, self._current.note = head.label, head.note
 
     def close(self) -> None:
         outer = self._open.pop() if self._open else _Open(Kind.PARAGRAPH)

@@ -50,11 +50,13 @@ def place(tex: Document, pdf: Document) -> Document:
         # Among equals, as when a theorem is restated, take the nearest one further on.
         ranked = [(n, p >= previous, -abs(p - previous), p) for p, n in votes.items() if n]
         previous = max(ranked)[-1] if ranked else previous
+        # The PDF's reader may have made several blocks of this one.
+        split = len(phrases) > 1.2 * len(_phrases(pdf.blocks[previous].plain)) + 2
         near = range(max(previous - 8, 0), min(previous + 9, len(pdf.blocks)))
         parts = [
             pdf.blocks[p]
             for p in near
-            if p == previous or votes[p] > max(2, len(pdf.blocks[p].plain) / 25)
+            if p == previous or (split and votes[p] > max(2, len(pdf.blocks[p].plain) / 25))
         ]
         regions = tuple(region for part in parts for region in part.regions)
         build = partial(_placed, block.content, parts)

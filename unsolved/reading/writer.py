@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from unsolved.reading.symbols import UNKNOWN, spell_all
 from unsolved.records import Content, Range, Region
+from unsolved.symbols import UNKNOWN, spell_all
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060-\u2064\ufeff]")
@@ -37,7 +37,7 @@ class Writer:
         start = len(self._text) + len(text) - len(text.lstrip())
         self._add(text, garbled)
         self._after_math = False
-        end = len(self._text.rstrip())
+        end = start + len(text.strip())
         if emphatic and start < end:
             if self._emphasis and self._text[self._emphasis[-1][1] : start] in ("", " ", "-"):
                 start = self._emphasis.pop()[0]
@@ -65,6 +65,7 @@ class Writer:
     def display(self, latex: str, tag: str | None = None, garbled: bool = False) -> None:
         if not (latex := tidy(latex).strip()):
             return
+        self._text = self._text.removesuffix("\n")
         self.text(" ")
         number = rf" \tag{{{tag.replace('∗', '*')}}}" if tag else ""
         self._add(f"$${latex}{number}$$", garbled)
@@ -89,7 +90,10 @@ class Writer:
     def _add(self, text: str, garbled: bool) -> None:
         if garbled:
             self._garbled.append((len(self._text), len(self._text) + len(text)))
-        self._text += text
+        # With no other reference to it, Python extends a string in place instead of copying it.
+        so_far, self._text = self._text, ""
+        so_far += text
+        self._text = so_far
 
 
 def cut(content: Content, start: int, end: int | None = None) -> Content:

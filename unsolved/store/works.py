@@ -25,8 +25,11 @@ class Saved:
     notice: str | None = None
 
 
-def known_keys(connection: Connection) -> set[str]:
-    return {key for (key,) in connection.execute("SELECT key FROM readings").fetchall()}
+def is_mined(connection: Connection, key: str, source: str) -> bool:
+    """Tell whether some content is in the store, and was not since replaced at this very path."""
+    query = """SELECT count(*) FROM readings r WHERE key = $1 AND $1 = coalesce(
+        (SELECT arg_max(key, read_at) FROM readings WHERE source = $2 AND work_id = r.work_id), $1)"""
+    return bool(value(connection, query, key, source))
 
 
 def record_failure(connection: Connection, failure: Failure) -> None:
@@ -49,7 +52,7 @@ def keep_file(folder: Path, file_hash: str, data: bytes) -> None:
 
 
 def save_mined(connection: Connection, mined: Mined) -> Saved:
-    if value(connection, "SELECT count(*) FROM readings WHERE key = ?", mined.key):
+    if is_mined(connection, mined.key, mined.source):
         return Saved()  # another process got there first
     metadata = mined.metadata
     work_id = _work_of(connection, mined)

@@ -18,6 +18,7 @@ _ABOUT_PROBLEMS = cues.pattern(
     r" (\w+ ){0,3}(problems|questions|conjectures)(?!.*(whether|\?))",
     r"(the|a) following( \w+){0,3}\W*$|as follows\W*$",
     r"(this|that|the|our|my) (\w+ )?(problem|question|conjecture)( is (still )?open)?\W*$",
+    r"^\W*(\w+, )?the (general|remaining|other) cases? (is|are|remains?) (\w+ )?(open|unsolved)\W*$",
     r"(in|see) (section|§) ?\d|thanks?|grateful",
     r"^\W*(\w+,? ){0,3}(this|that|the|these|both|his|her|their|our) (\w+ ){0,2}(problem|question|conjecture)s?"
     r"( \[[^]]*\])? (is|are|remains?|has been|was) (\w+ ){0,3}(open|unsolved|unresolved)",
@@ -130,6 +131,7 @@ def _extent(paper: Paper, cue: Sentence, taken: set[Sentence]) -> list[Sentence]
     sentences = [cue]
     for before in paper.before(cue, 0)[:_LONGEST_SETUP]:
         pointed_at = len(sentences) == 1 and _POINTS_BACK.search(cue.words)
+        pointed_at = pointed_at and not cues.BELIEF.search(cue.words)
         if before in taken or not (pointed_at or _SETUP.search(before.words)):
             break
         sentences.insert(0, before)

@@ -23,8 +23,8 @@ from unsolved.reading.pdf.furniture import (
 from unsolved.reading.pdf.lines import Line, read_lines, set_edges
 from unsolved.reading.pdf.paragraphs import Style, group_paragraphs
 from unsolved.reading.pdf.title import title_and_authors
-from unsolved.reading.symbols import UNKNOWN
 from unsolved.records import Block, Document, Format, Kind, Reason, Region, UnreadableError
+from unsolved.symbols import UNKNOWN
 
 _FEWEST_ATOMS = 12  # on a scanned page with a text layer; fewer are a library's stamp
 _MUPDF_ERRORS = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)

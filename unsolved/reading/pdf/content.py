@@ -13,9 +13,9 @@ from unsolved.reading.pdf.formula import Unit, latex, units
 from unsolved.reading.pdf.inline import formulas, is_footnote_mark
 from unsolved.reading.pdf.lines import END_OF_PROOF, Line
 from unsolved.reading.pdf.paragraphs import split_tag
-from unsolved.reading.symbols import OPERATORS, RELATIONS, spell_all
 from unsolved.reading.writer import Writer
 from unsolved.records import Content, Rect, Region
+from unsolved.symbols import OPERATORS, RELATIONS, spell_all
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from unsolved.reading.pdf.atoms import RULE, Atom
 from unsolved.reading.pdf.glyph_names import NEGATION
 from unsolved.reading.pdf.stacks import SCRIPT
-from unsolved.reading.symbols import (
+from unsolved.symbols import (
     CLOSING,
     FUNCTION,
     OPENING,

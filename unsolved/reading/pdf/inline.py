@@ -5,7 +5,8 @@ from __future__ import annotations
 from enum import Enum, auto
 
 from unsolved.reading.pdf.formula import Unit
-from unsolved.reading.symbols import (
+from unsolved.records import Range
+from unsolved.symbols import (
     CLOSING,
     FUNCTION,
     LARGE_OPERATORS,
@@ -15,7 +16,6 @@ from unsolved.reading.symbols import (
     UNKNOWN,
     is_math_symbol,
 )
-from unsolved.records import Range
 
 _STOPS = {".", ",", ";", ":", "?"}
 _SIGNS = {*OPENING, *CLOSING, *_STOPS, *"+=<>/|!*#"} - {"?"}

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from unsolved.reading.pdf.atoms import AXIS, BUILT, RULE, Atom, body_size
 from unsolved.reading.pdf.glyph_names import EXTENDER, HOOK, MAPS_FROM, NEGATION
-from unsolved.reading.symbols import (
+from unsolved.symbols import (
     ACCENTS,
     CLOSING,
     FUNCTION,

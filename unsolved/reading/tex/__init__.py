@@ -38,7 +38,7 @@ def read_tex(data: bytes, file_hash: str) -> Document:
 
 
 def _walk(project: Project, known: Numbering) -> tuple[Prose, Structure]:
-    stream = Expander(project.find)
+    stream = Expander(project.find, sum(map(len, project.files.values())))
     prose = Prose(stream, Numbering(), known)
     structure = Structure(prose, project)
     stream.push(tokenize(project.find(project.main) or ""))

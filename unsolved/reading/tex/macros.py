@@ -11,7 +11,8 @@ from importlib.resources import files
 from unsolved.reading.tex.tokens import Stream, Tokens, tokenize
 from unsolved.records import UnreadableError
 
-_MOST_TOKENS = 5_000_000  # that expansion may produce; a long book stays under a fifth of it
+_LEAST_BUDGET = 200_000  # tokens that expansion may produce
+_BUDGET_PER_BYTE = 10  # more for each byte of source
 _MOST_INCLUDES = 2_000
 _ABSENT = "-NoValue-"
 _NOT_CONDITIONALS = ("\\iff", "\\ifthenelse")
@@ -39,14 +40,15 @@ class Macro:
 
 
 class Expander(Stream):
-    def __init__(self, find: Callable[..., str | None] = lambda *_: None) -> None:
+    def __init__(self, find: Callable[..., str | None] = lambda *_: None, size: int = 0) -> None:
         super().__init__()
         self.macros: dict[str, Macro] = {}
         self.missing: list[str] = []
         self.in_math = False
         self._find = find
         self._flags = {"\\iffalse": False, "\\iftrue": True}
-        self._produced = self._includes = 0
+        self._budget = _LEAST_BUDGET + _BUDGET_PER_BYTE * size
+        self._includes = 0
         self._primitives: dict[str, Callable[[str], None]] = {
             f"\\{name}": handler
             for names, handler in (
@@ -101,8 +103,8 @@ class Expander(Stream):
         self._produce(result, name)
 
     def _produce(self, tokens: Tokens, name: str) -> None:
-        self._produced += len(tokens) + 1
-        if self._produced > _MOST_TOKENS:
+        self._budget -= len(tokens) + 1
+        if self._budget < 0:
             raise UnreadableError(f"the TeX expands without end (at {name})")
         self.push(tokens)
 

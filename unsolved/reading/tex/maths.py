@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from unsolved.reading.symbols import join, spell
 from unsolved.reading.tex.macros import Expander
 from unsolved.reading.tex.tokens import PARAGRAPH, Tokens
+from unsolved.symbols import join, spell
 
 DISPLAYS = re.compile(
     r"(equation|displaymath|eqnarray|align|alignat|flalign|gather|multline|dmath|IEEEeqnarray)\*?"
@@ -95,7 +95,9 @@ class Formula:
         stream = self._stream
         token = token.rstrip(" ") if token[1:2].isalpha() else token
         if token == "{":
-            return "{" + self._group(("}",))[0] + "}"
+            inner, end = self._group(("}", "\\)", "\\]", PARAGRAPH))
+            stream.push([end] if end and end != "}" else [])
+            return "{" + inner + "}" * (end == "}")  # left open, it fails the checks
         if token in ("\\begin", "\\end"):
             return self._environment(token, stream.word())
         if token in ("\\label", "\\tag", "\\eqno", "\\leqno", "\\nonumber", "\\notag"):

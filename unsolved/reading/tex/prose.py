@@ -10,12 +10,12 @@ from functools import cache
 from pylatexenc.latex2text import LatexNodes2Text
 
 from unsolved.reading.outline import Outline
-from unsolved.reading.symbols import table
 from unsolved.reading.tex.macros import Expander
 from unsolved.reading.tex.maths import Formula, Row, skip_dimension, stacked
 from unsolved.reading.tex.numbering import Numbering, Target
 from unsolved.reading.tex.tokens import Tokens
 from unsolved.records import Content
+from unsolved.symbols import table
 
 FIGURE = "[figure]"
 _ACCENTS = table("' \u0301 ` \u0300 ^ \u0302 \" \u0308 ~ \u0303 = \u0304 . \u0307 H \u030b"

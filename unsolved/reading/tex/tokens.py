@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from unsolved.reading.symbols import join
+from unsolved.symbols import join
 
 Tokens = list[str]
 

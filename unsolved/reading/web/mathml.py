@@ -6,7 +6,8 @@ import re
 
 from bs4 import Tag
 
-from unsolved.reading.symbols import (
+from unsolved.reading.writer import tidy
+from unsolved.symbols import (
     ACCENTS,
     FUNCTION,
     LARGE_OPERATORS,
@@ -14,7 +15,6 @@ from unsolved.reading.symbols import (
     join,
     spell_all,
 )
-from unsolved.reading.writer import tidy
 
 _TEMPLATES = {
     "msup": "{0}^{{{1}}}", "msub": "{0}_{{{1}}}", "msubsup": "{0}_{{{1}}}^{{{2}}}",

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 
 from bs4 import Tag
-from bs4.element import NavigableString, PageElement
+from bs4.element import Comment, NavigableString, PageElement
 
 from unsolved.reading.heads import parse_head
 from unsolved.reading.outline import Outline
-from unsolved.reading.symbols import spell_all
 from unsolved.reading.tex.numbering import item_label
 from unsolved.reading.tex.prose import FIGURE
 from unsolved.reading.web import mathml
 from unsolved.reading.web.runs import Runs
 from unsolved.records import Content, Kind
+from unsolved.symbols import UNKNOWN, spell_all
 
 _SKIPPED = {"head", "style", "nav", "footer", "noscript", "template", "button", "select", "svg"}
 _SKIPPED_CLASSES = re.compile(
@@ -39,6 +39,8 @@ class Page:
     def walk(self, node: PageElement, emphatic: bool = False) -> None:
         if type(node) is NavigableString:
             self.runs.add(str(node), emphatic)
+        elif isinstance(node, Comment) and "not-decoded" in node:
+            self.runs.add(UNKNOWN)  # a converter lost a formula here
         if not isinstance(node, Tag):
             return
         classes = node.get_attribute_list("class")
@@ -108,7 +110,8 @@ class Page:
         content = self.content_of(node)
         head = parse_head(content.text)
         if self.runs.outline.in_statement and head:
-            self.runs.add(content.text.rstrip(".:") + ". ")
+            self.runs.outline.name_statement(head)
+            self.runs.add(content.text[head.end :] + " ")
         elif content.text != "Abstract" or not self.runs.outline.in_statement:
             self.runs.outline.heading(content, None, int(node.name[1]))
 

@@ -14,7 +14,7 @@ CREATE TABLE aliases (alias VARCHAR NOT NULL, work_id VARCHAR NOT NULL);
 
 -- One row each time that a work's files are read by some version of the code.
 CREATE TABLE readings (
-    key VARCHAR PRIMARY KEY,
+    key VARCHAR NOT NULL,
     work_id VARCHAR NOT NULL,
     source VARCHAR NOT NULL,
     file_hashes VARCHAR[] NOT NULL,

@@ -1,0 +1,117 @@
+import csv
+import json
+from pathlib import Path
+
+import pandas
+import pyarrow.parquet
+import pytest
+from helpers import EXAMPLES, write_rows
+
+import unsolved
+from unsolved.records import StoppedError
+from unsolved.store import export
+
+COLUMNS = """paper_id question_link original_question self_contained_problem taxonomy_level_1
+taxonomy_level_2 taxonomy_level_3 open_status status_search_result status_evidence
+status_evidence_urls id source_id source title authors license paper_date paper_version
+attributed_to status_as_of reviewed_at label page context state review_reasons review_details
+duplicate_of similarity related engine"""
+TEXT = "Is π + e irrational, or not?"
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    settings = unsolved.Settings(db=tmp_path_factory.mktemp("example") / "store.duckdb")
+    unsolved.mine(EXAMPLES, settings)
+    return settings
+
+
+def test_parquet_has_the_columns_and_real_lists(example):
+    assert unsolved.export("it's all.parquet", example, everything=True) == 9
+    table = pyarrow.parquet.read_table("it's all.parquet")
+    assert table.column_names == COLUMNS.split()
+    assert [field.name for field in table.schema.field("context").type.value_type] == [
+        "term",
+        "page",
+        "quote",
+    ]
+    frame = pandas.read_parquet("it's all.parquet")
+    assert list(frame[frame.state == "needs_review"].review_reasons.iloc[0]) == ["needs_figure"]
+    (evidence,) = json.loads(frame[frame.open_status == "solved"].status_evidence.iloc[0])
+    assert evidence["snippet"] == "This conjecture was disproved by Shitov in 2019."
+
+
+def test_default_export_holds_accepted_unsolved_problems(example):
+    unsolved.export("some.jsonl", example)
+    rows = [json.loads(line) for line in Path("some.jsonl").read_text().splitlines()]
+    assert [(row["state"], row["open_status"]) for row in rows] == [("accepted", "open")] * 6
+
+
+def test_failed_export_leaves_the_old_file(example, monkeypatch):
+    def half_written(connection, query, path):
+        Path(path).write_text("half")
+        raise OSError("No space left on device")
+
+    Path("old.jsonl").write_text("old")
+    monkeypatch.setattr(export, "value", half_written)
+    with pytest.raises(StoppedError, match="No space left"):
+        unsolved.export("old.jsonl", example)
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"old.jsonl": "old"}
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "jsonl", "csv"])
+def test_export_can_be_imported(example, settings, suffix):
+    def content(record):
+        names = "paper_id question_link self_contained_problem original_question taxonomy_level_3"
+        return [
+            record[n] for n in f"{names} open_status status_evidence authors label page".split()
+        ]
+
+    unsolved.export(f"a.{suffix}", example, everything=True)
+    assert not unsolved.import_file(f"a.{suffix}", settings).failures
+    again = {record["source_id"]: content(record) for record in unsolved.problems(settings)}
+    assert again == {record["id"]: content(record) for record in unsolved.problems(example)}
+
+
+def test_csv_cell_is_never_a_formula(settings):
+    unsolved.import_file(write_rows("a.jsonl", [{"text": "=1+1, is it two?"}]), settings)
+    unsolved.export("a.csv", settings)
+    with Path("a.csv").open(encoding="utf-8") as file:
+        assert next(csv.DictReader(file))["original_question"] == "'=1+1, is it two?"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (f'id,text\n7,"{TEXT}"\n', "utf-8"),
+        (f"ID;Text\r\n\r\n7;{TEXT}\r\n;\r\n", "utf-8-sig"),
+        (f"My problems;\n;\n Id ;Original Question\n7;{TEXT}", "utf-8"),
+        (f"id\ttext\r\n7\t{TEXT}\r\n", "utf-16"),
+    ],
+)
+def test_csv_as_spreadsheets_save_it(settings, text, encoding):
+    Path("a.csv").write_bytes(text.encode(encoding))
+    assert not unsolved.import_file("a.csv", settings).failures
+    assert [(r["source_id"], r["original_question"]) for r in unsolved.problems(settings)] == [
+        ("7", TEXT)
+    ]
+
+
+def test_bad_rows_are_named_and_the_rest_imported(settings):
+    Path("a.jsonl").write_text(
+        '{"text": "Is 7 prime \\ud800?"}\n{oops\n{"id": 3, "text": ""}\n[1]\n'
+    )
+    summary = unsolved.import_file("a.jsonl", settings)
+    assert [failure.source[-6:] for failure in summary.failures] == ["line 2", "line 3", "line 4"]
+    assert (summary.found, summary.needs_review) == (1, 1)
+
+
+def test_file_without_a_text_column_says_which_are_read(settings):
+    (failure,) = unsolved.import_file(write_rows("a.jsonl", [{"body": "Why?"}]), settings).failures
+    assert "self_contained_problem, original_question or text" in failure.cause
+
+
+def test_importing_again_adds_nothing_and_equal_ids_do_not_collide(settings):
+    for text in (TEXT, TEXT, "Does every bridgeless graph have a cycle double cover?"):
+        unsolved.import_file(write_rows("a.jsonl", [{"id": 1, "text": text}]), settings)
+    assert unsolved.stats(settings).states == {"accepted": 2}

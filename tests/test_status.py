@@ -1,0 +1,54 @@
+import pytest
+from helpers import only_problem, problems_in, reasons
+
+from unsolved.records import Reason, Status
+
+CONJECTURE = r"\begin{conjecture}[Smith] Every planar graph has a good colouring.\end{conjecture}"
+FILLER = r"\section{Later}" + "Some words.\n\n" * 9
+
+
+@pytest.mark.parametrize(
+    ("after", "status"),
+    [
+        ("This conjecture was disproved by Jones.", Status.SOLVED),
+        (r"\textbf{Update.} Solved by Jones for all graphs.", Status.SOLVED),
+        (FILLER + "We now prove Conjecture 1.", Status.SOLVED),
+        (FILLER + r"\begin{proof}[Proof of Conjecture 1] Easy.\end{proof}", Status.SOLVED),
+        (FILLER + r"\begin{proof}[Proof of Conjecture 1 for trees] Easy.\end{proof}", Status.PARTIALLY_SOLVED),
+        ("This conjecture has been verified for $n<9$.", Status.PARTIALLY_SOLVED),
+        ("This was proved by Jones. The general case remains open.", Status.PARTIALLY_SOLVED),
+        (r"\textbf{Status:} Open. Jones proved a related result.", Status.OPEN),
+        (FILLER + "We assume that Conjecture 1 holds.", Status.OPEN),
+        (FILLER + "If Conjecture 1 is true, so is much else.", Status.OPEN),
+        (FILLER + "We now prove Conjecture 12 and Conjecture 1 of [4].", Status.OPEN),
+        ("We can neither prove nor disprove this conjecture.", Status.OPEN),
+        ("It would be hard to prove this conjecture.", Status.OPEN),
+    ],
+)  # fmt: skip
+def test_status_as_the_document_tells_it(after, status):
+    problem = only_problem(f"{CONJECTURE}\n\n{after}")
+    assert problem.status is status
+    assert bool(problem.evidence) == (status is not Status.OPEN)
+    assert all(evidence.quote in after for evidence in problem.evidence)
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        r"\begin{abstract}We prove a conjecture of Smith.\end{abstract}",
+        r"\title{A proof of Smith's conjecture}",
+    ],
+)
+def test_title_or_abstract_claims_the_proof(front):
+    assert only_problem(front + CONJECTURE + FILLER).status is Status.SOLVED
+
+
+def test_claim_that_may_be_about_it_goes_to_review():
+    abstract = r"\begin{abstract}We settle an old conjecture.\end{abstract}"
+    problem = only_problem(abstract + CONJECTURE.replace("[Smith]", "") + FILLER)
+    assert (problem.status, reasons(problem)) == (Status.UNKNOWN, {Reason.UNCERTAIN_STATUS})
+
+
+def test_list_headed_as_solved():
+    page = "# Problems\n\n## Unsolved\n\n1. Is every graph perfect?\n\n## Solved\n\n1. Is 7 prime?"
+    assert [p.status for p in problems_in(page, "a.md")] == [Status.OPEN, Status.SOLVED]
