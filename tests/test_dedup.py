@@ -165,3 +165,26 @@ def test_decisions_free_a_duplicate_and_can_be_undone(settings):
     assert after("undo", kept) == ["accepted", "duplicate"]
     assert after("accept", copy) == ["duplicate", "accepted"]
     assert after("distinct", copy, kept) == ["accepted", "accepted"]
+
+
+def test_copy_that_is_reported_solved_goes_to_a_person(settings):
+    _, doubted = imported([{"text": GOLDBACH, "status": s} for s in ("open", "solved")], settings)
+    assert doubted["review_details"] == [
+        "doubtful_duplicate: only one of them is reported as solved"
+    ]
+
+
+def test_mined_problem_is_kept_before_its_imported_copy(settings):
+    paper(
+        "a.tex",
+        "it is small",
+        *(
+            f"Is {n} the order of a {w}?"
+            for n, w in enumerate(
+                ("simple group", "projective plane", "Moore graph", "Hadamard matrix")
+            )
+        ),
+    )
+    unsolved.mine("a.tex", settings)
+    unsolved.export("again.jsonl", settings)
+    assert unsolved.import_file("again.jsonl", settings).duplicates == 4

@@ -99,3 +99,23 @@ def test_numbered_notebook():
     assert "every proper subgroup" in found["3.6"].self_contained_problem
     assert found["3.1"].attributed_to == "A. Proposer"
     assert found["3.1"].self_contained_problem.endswith("soluble?")
+
+
+def test_section_of_a_problem_sheet_is_one_problem():
+    (problem,) = problems_in(
+        tex(
+            r"""\title{Open problems}\section{Packing} Proposed by Ann Other.
+
+            How hard is the following problem?
+
+            \textbf{Instance:} A graph. \par \textbf{Question:} Has it two even cycles?"""
+        )
+    )
+    assert problem.original_question.startswith("How hard")
+    assert problem.original_question.endswith("two even cycles?")
+    assert problem.attributed_to == "Ann Other"
+
+
+def test_question_in_lecture_notes_is_not_accepted():
+    problem = only_problem(r"\title{Lecture 5}\begin{question}Is every set compact?\end{question}")
+    assert reasons(problem) == {Reason.MAYBE_NOT_A_PROBLEM}

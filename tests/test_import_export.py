@@ -115,3 +115,13 @@ def test_importing_again_adds_nothing_and_equal_ids_do_not_collide(settings):
     for text in (TEXT, TEXT, "Does every bridgeless graph have a cycle double cover?"):
         unsolved.import_file(write_rows("a.jsonl", [{"id": 1, "text": text}]), settings)
     assert unsolved.stats(settings).states == {"accepted": 2}
+
+
+def test_rows_keep_their_own_licence_and_a_stray_comma_is_reported(settings):
+    Path("a.csv").write_text(
+        "text,license\nIs 7 prime?,CC0\nAre trees graceful?,\nIs it, or not?,\n"
+    )
+    (failure,) = unsolved.import_file("a.csv", settings).failures
+    assert "more cells" in failure.cause
+    licences = {r["original_question"]: r["license"] for r in unsolved.problems(settings)}
+    assert licences == {"Is 7 prime?": "CC0", "Are trees graceful?": None}

@@ -166,3 +166,10 @@ def test_real_papers_with_wrong_maps_give_their_symbols(shared):
     text = " ".join(b.text for b in document(shared / "corpus/docs/quant-hilbert.pdf").blocks[:12])
     assert all(command in text for command in (r"\subseteq", r"\geq", r"\ll"))
     assert not set("Ďě") & set(text)
+
+
+def test_font_whose_variables_look_like_its_prose():
+    assert statements(document(PAPERS / "times.pdf"))["Conjecture 1"] == (
+        r"If $A$ is a set and $A\cap B \neq \emptyset$, then"
+        r" $$\sum_{p\leq x}\frac{1}{p} > \log\log x.$$"
+    )

@@ -22,6 +22,12 @@ FILLER = r"\section{Later}" + "Some words.\n\n" * 9
         (FILLER + "If Conjecture 1 is true, so is much else.", Status.OPEN),
         (FILLER + "We now prove Conjecture 12 and Conjecture 1 of [4].", Status.OPEN),
         ("We can neither prove nor disprove this conjecture.", Status.OPEN),
+        (r"\textbf{Status:} Solved in dimension 3.", Status.PARTIALLY_SOLVED),
+        (r"\textbf{Status:} Part (a) was solved by Jones.", Status.PARTIALLY_SOLVED),
+        ("This has been proved by Jones over function fields.", Status.PARTIALLY_SOLVED),
+        ("This was claimed to be proved by Jones, but the proof has a gap.", Status.OPEN),
+        (r"\textbf{Answer:} No (Jones, 2019).", Status.SOLVED),
+        ("The purpose of this note is to give a proof.", Status.SOLVED),
         ("It would be hard to prove this conjecture.", Status.OPEN),
     ],
 )  # fmt: skip
@@ -52,3 +58,12 @@ def test_claim_that_may_be_about_it_goes_to_review():
 def test_list_headed_as_solved():
     page = "# Problems\n\n## Unsolved\n\n1. Is every graph perfect?\n\n## Solved\n\n1. Is 7 prime?"
     assert [p.status for p in problems_in(page, "a.md")] == [Status.OPEN, Status.SOLVED]
+
+
+def test_ticked_and_struck_items_are_solved():
+    page = "# Open problems\n\n- [ ] Is 5 prime?\n- [x] Is 7 prime?\n- ~~Is 9 prime?~~"
+    assert [(p.original_question, p.status) for p in problems_in(page, "a.md")] == [
+        ("Is 5 prime?", Status.OPEN),
+        ("Is 7 prime?", Status.SOLVED),
+        ("Is 9 prime?", Status.SOLVED),
+    ]

@@ -17,6 +17,7 @@ def paragraph(html):
         (r"Is \(a &lt; b\) or \[c\] true?", "Is $a < b$ or $$c$$ true?"),
         (r'Is <script type="math/tex">x^2</script> odd?', "Is $x^2$ odd?"),
         (r"$\newcommand{\G}{\Gamma}$Is $\G$ free?", r"Is $\Gamma$ free?"),
+        ("(n+1)<sup>2</sup> 10<sup>3</sup>n<sup>2</sup>", "$(n+1)^{2}$ $10^{3} n^{2}$"),
         ("It pays $5 or $10.", r"It pays \$5 or \$10."),
         ("Is 396<sup>4</sup> &gt; <i>x</i><sub>1</sub>?", "Is $396^{4}$ > $x_{1}$?"),
         ('<math alttext="\\sqrt{2}"><mi>ignored</mi></math>', r"$\sqrt{2}$"),

@@ -12,6 +12,8 @@ from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
+DONE = "✓"  # the label of a list's item that is ticked off or struck out
+
 Range = tuple[int, int]
 Rect = tuple[float, float, float, float]
 
@@ -293,6 +295,7 @@ class Wording:
     question: str
     statement: str
     definitions: tuple[tuple[str, str], ...] = ()  # each a term and its quote
+    solved: bool = False
 
 
 @dataclass(frozen=True)

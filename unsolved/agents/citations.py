@@ -22,7 +22,8 @@ _BETWEEN = re.compile(r"[,;]? ?(?:and|&|et(?! al))? ?")
 
 def surnames(entry: str) -> list[str]:
     """Return the authors that open an entry of a bibliography."""
-    for style in (_INITIALS_FIRST, _SURNAME_FIRST, _FULL_NAME):
+    inverted = not re.match(rf"{_SURNAME} {_INITIALS}{_SURNAME}(,| and)", entry)
+    for style in (_INITIALS_FIRST, *[_SURNAME_FIRST] * inverted, _FULL_NAME):
         names, position = [], 0
         while match := style.match(entry, position):
             names.append(

@@ -13,7 +13,7 @@ from unsolved.records import Form
 _NOT_A_NAME = (
     r"(?!(?:The|This|That|These|A|An|In|It|We|He|She|They|Our|His|Her|Their|One|Main|Open|See|Is|Does"
     r"|If|For|As|And|But|Then|Thus|Some|Such|Both|Each|Here|Later|Recently|However|Moreover|Finally"
-    r"|Conjecture|Question|Problem|Theorem|Section|Folklore|Strong|Weak|Generali[sz]ed|Assuming|By|Under)\b)"
+    r"|Conjecture|Question|Problem|Theorem|Section|Folklore|Strong|Weak|Generali[sz]ed|Tags|Assuming|By|Under)\b)"
 )
 _SURNAME = rf"(?:(?:[Vv]an|von|de|der|den) )*{_NOT_A_NAME}[A-ZÀ-ÞĀ-Ž][^\W\dA-Z]+(?:[A-Z][a-z]+)?"
 _PERSON = rf"(?:[A-Z][a-z]?\. ?)*{_SURNAME}(?: (?:[A-Z]\. )?{_SURNAME})?"
@@ -23,7 +23,8 @@ _PROPOSED = [
     for pattern in (
         rf"({_PEOPLE})(?: in \d{{4}})?(?: \[[^\]]*\]| \(\d{{4}}\))*,? (?:has |have |had |also |further |\w+ly )*"
         r"(?:conjectured|conjectures(?= that)|asked|asks|posed|raised|proposed|made the following conj)",
-        rf"(?:conjectured|asked|posed|raised|proposed|submitted|suggested|formulated) (?:in \S+ )?by ({_PEOPLE})",
+        rf"(?i:conjectured|asked|posed|raised|proposed|submitted|suggested|formulated) (?:in \S+ )?by ({_PEOPLE})",
+        rf"Proposer: ({_PEOPLE})",
         rf"(?:[Cc]onjecture|question|problem),? (?:is |was )?(?:of|due to|attributed to) ({_PEOPLE})",
     )
 ]
@@ -54,6 +55,11 @@ def credit(paper: Paper, candidate: Candidate, bibliography: Bibliography) -> Cr
     if candidate.form is Form.HEADED:
         lead = paper.before(candidate.first, 1)[:1]
         told = [s.words for s in lead if re.search(r"following|:$|as follows|states\W*$", s.words)]
+    if paper.is_collection:
+        lead = paper.before(candidate.first, 6)
+        told += [
+            s.words for s in lead if re.match(r"(Proposed|Posed|Submitted) by|Proposer:", s.words)
+        ][:1]
     proposed = (match for text in told for cue in _PROPOSED if (match := cue.search(text)))
     sentence = next(proposed, None)
     origins = bibliography.cited(note) or bibliography.cited(sentence.string if sentence else "")

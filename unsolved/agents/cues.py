@@ -19,6 +19,9 @@ PROBLEM_KEYWORDS = {
 CONJECTURE_KEYWORDS = {"conjecture", "conjectures", "conj", "speculation", "vermutung", "conjetura",
                        "congettura"}  # fmt: skip
 
+RESULT_KEYWORDS = {"theorem", "proposition", "corollary", "lemma"}
+
+TEACHING_TITLE = pattern(r"lectures?|course|tutorial|class notes")
 PROBLEM_TITLE = pattern(
     r"(open|unsolved|unresolved|research|further|some|related|remaining|new|solved)"
     r" (\w+ )?(problem|question|conjecture)s?",
@@ -29,7 +32,7 @@ PROBLEM_TITLE = pattern(
 )
 OPEN_TITLE = pattern(r"open|unsolved|unresolved|research|conjectures|session|workshop")
 DRILL = re.compile(
-    r"(^|[.,)] )(show|prove|verify|check|compute|calculate|evaluate|deduce|explain why)\b(?! or)",
+    r"(^|[.,)] )(show|prove|verify|check|compute|calculate|evaluate|deduce|explain why)\b(?! or)|justify your|\(\d+ (points|marks)\)|\bhint:",
     re.I,
 )
 OUTLOOK_TITLE = pattern(
@@ -37,7 +40,7 @@ OUTLOOK_TITLE = pattern(
     r"|ouvertures?|prolongements?"
 )
 EXERCISE_TITLE = pattern(
-    r"exerci[sc]es|homework|(?<!open )problem (set|sheet) \d+|(practice|worked|review) problems|exam"
+    r"exerci[sc]es|homework|(?<!open )problem (set|sheet) \d+|(practice|worked|review) problems|exam|faq|frequently asked"
     r"|^(exercise|solutions)\W*$"
 )
 
@@ -114,7 +117,7 @@ TASK = re.compile(
     re.I,
 )
 _QUESTION = re.compile(
-    r"(^|[.:] )(Is|Are|Does|Do|Can|What (is|are)|How)\b|, (how|what is|is there|does there)\b"
+    r"(^|[.:] )(Is|Are|Does|Do|Can|What (is|are)|How)\b|\b[Ss]ame (question|problem) for|, (how|what is|is there|does there)\b"
 )
 FUTURE = pattern(
     r"(future|further) (work|research|study|investigation|directions?)|open (problems|questions)"

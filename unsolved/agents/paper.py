@@ -117,6 +117,11 @@ class Paper:
         )
         return next(posed, 0)
 
+    def opens_section(self, sentence: Sentence, within: int) -> bool:
+        """Tell whether a sentence stands in the first few blocks under a heading."""
+        headings = self.headings[sentence.block]
+        return bool(headings) and sentence.block - headings[-1] <= within
+
     def before(self, sentence: Sentence, blocks: int = 2) -> list[Sentence]:
         """Return the sentences that lead up to one within its section, nearest first."""
         found = [s for s in self.sentences(sentence.block) if s < sentence]

@@ -92,6 +92,8 @@ def judge(
         return Likeness.RELATED, ""
     if questions <= threshold - _SLACK and first.definitions and second.definitions:
         return Likeness.RELATED, "they share definitions"
+    if first.solved != second.solved and _spelled(first.question) == _spelled(second.question):
+        return Likeness.DOUBTFUL, "only one of them is reported as solved"
     if _spelled(first.statement) == _spelled(second.statement):
         return Likeness.SAME, ""
     if _spelled(first.question) != _spelled(second.question):

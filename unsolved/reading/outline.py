@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from unsolved.reading.heads import (
@@ -14,7 +15,7 @@ from unsolved.reading.heads import (
     parse_section,
 )
 from unsolved.reading.writer import Writer, concatenate, cut
-from unsolved.records import Block, Content, Kind
+from unsolved.records import DONE, Block, Content, Kind
 
 _SENTENCE_ENDS = (".", "?", "!", ".$$", "?$$", ".)", "?)", ".$")
 
@@ -144,10 +145,13 @@ class Outline:
                 kind = Kind.ABSTRACT if head.label == "Abstract" else Kind.STATEMENT
                 return Block.of(kind, body, head.label, head.note)
         bold_line = content.emphasis == ((0, len(text.rstrip(":"))),) and len(text) < 70
-        if block.kind is Kind.PARAGRAPH and bold_line and text[-1] not in ".?":
+        if block.kind is Kind.PARAGRAPH and bold_line and text[-1] not in ".?" and "," not in text:
             return Block.of(Kind.HEADING, text, level=RUN_IN_LEVEL)
         if block.kind is Kind.PARAGRAPH and (marker := parse_marker(text)):
             return Block.of(Kind.ITEM, cut(content, marker[1]), marker[0], level=1)
+        if block.kind is Kind.ITEM and (box := re.match(r"\[([ xX])\]", text)):
+            label = block.label if box[1] == " " else DONE
+            return Block.of(Kind.ITEM, cut(content, box.end()), label, level=block.level)
         if block.kind is Kind.ITEM and block.label == "•" and (marker := parse_marker(text)):
             return Block.of(Kind.ITEM, cut(content, marker[1]), marker[0], level=block.level)
         return Block.of(block.kind, content, block.label, block.note, block.level)

@@ -55,11 +55,12 @@ class Writer:
 
     def script(self, latex: str) -> None:
         """Attach a script, such as "^{2}", to the formula, word or number before it."""
-        base = re.search(r"(?:\d+|[^\W\d]{1,3}|\))$", self._text[-12:])
+        base = re.search(r"(?:\d+|[^\W\d]{1,3}|\([^()$]*\)|\))$", self._text[-40:])
         if base and not self._after_math:
             self._text = self._text[: -len(base[0])]
             self._emphasis = [(a, b) for a, b in self._emphasis if b <= len(self._text)]
             latex = spell_all(base[0]) + latex
+            self._after_math = bool(re.search(r"[^\\$]\$$", self._text[-2:]))
         self.math(latex)
 
     def display(self, latex: str, tag: str | None = None, garbled: bool = False) -> None:

@@ -25,7 +25,7 @@ from unsolved.store.connection import Row
 from unsolved.store.tables import NO_TEXT_COLUMN, TEXT_COLUMNS, read_table
 
 _STATUSES = {status.value: status for status in Status} | dict.fromkeys(
-    ("proved", "disproved", "resolved"), Status.SOLVED
+    ("proved", "disproved", "refuted", "resolved", "settled", "closed"), Status.SOLVED
 )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 
-from unsolved.records import Pair, Wording
+from unsolved.records import Pair, Status, Wording
 from unsolved.store.connection import Connection, Row, insert, rows, value
 
 
@@ -23,7 +23,9 @@ def start_over(connection: Connection, settings: str) -> None:
 
 def wordings(connection: Connection, ids: Collection[str] | None = None) -> dict[str, Wording]:
     """Return the wording of some problems, or of all; one that is superseded has none."""
-    query = "SELECT problem_id, question, statement, context FROM latest WHERE NOT superseded"
+    query = (
+        "SELECT problem_id, question, statement, context, status FROM latest WHERE NOT superseded"
+    )
     if ids is None:
         found = rows(connection, f"{query} ORDER BY problem_id")
     else:
@@ -36,6 +38,7 @@ def wordings(connection: Connection, ids: Collection[str] | None = None) -> dict
             row["question"],
             row["statement"],
             tuple((passage["term"], passage["quote"]) for passage in row["context"]),
+            row["status"] == Status.SOLVED,
         )
         for row in found
     }

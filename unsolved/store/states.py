@@ -20,7 +20,8 @@ _BINDING_PAIRS = """
     AND (first IN (SELECT unnest($1::VARCHAR[])) OR second IN (SELECT unnest($1::VARCHAR[])))
 """
 _FACTS = """
-    SELECT r.problem_id, r.number AS revision, superseded, is_paper, verdict, coalesce(
+    SELECT r.problem_id, r.number AS revision, superseded, verdict,
+        is_paper AND form <> 'imported' AS is_paper, coalesce(
         (SELECT list_sort(list(DISTINCT reason)) FROM review_items i
          WHERE i.problem_id = r.problem_id AND i.revision = r.number), []) AS reasons
     FROM latest r JOIN problems p ON p.id = r.problem_id JOIN works w ON w.id = p.work_id

@@ -92,7 +92,7 @@ def _csv(text: str) -> Iterator[Located]:
             continue
         if line <= start or not any(cell.strip() for cell in cells):
             continue
-        if any(cell.strip() for cell in cells[len(header) :]):
+        if len(cells) > len(header):
             yield (
                 f"line {line}",
                 f"it has more cells than the header; quote text that has “{delimiter}”",

@@ -89,7 +89,7 @@ def save_imported(connection: Connection, batch: Sequence[tuple[str, Imported]])
     works: dict[str, Row] = {}
     for key, row in batch:
         paper = (row.link or "").split("#")[0] or row.metadata.title
-        work_id = row.paper_id or f"import:{digest(paper or Path(row.source).name)}"
+        work_id = row.paper_id or f"import:{digest(paper or Path(row.source).name, row.metadata)}"
         works.setdefault(work_id, _work_row(work_id, row.metadata, is_paper=False))
         columns = revisions.columns(row.problem, row.source, row.link, None)
         given = {

@@ -134,6 +134,12 @@ def _doubt(paper: Paper, candidate: Candidate) -> str | None:
         return None
     if not cues.asks(words):
         return "it asks nothing"
+    if cues.TEACHING_TITLE.search(paper.title) and "Open" not in (block.label or ""):
+        return (
+            None
+            if cues.OPEN_TITLE.search(" ".join(paper.titles(index)))
+            else "it may be an exercise"
+        )
     declared = "open" in (block.label or "").lower() or setting.among_problems(paper, index)
     company = any("?" in b.plain for b in paper.blocks if keyword(b) == keyword(block))
     if (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from unsolved.agents import cues
 from unsolved.agents.candidates import Candidate
@@ -25,6 +26,10 @@ _ANSWERED_HERE = cues.pattern(
     r"(we|paper|article|work|section|chapter) ~ (answers?|address(es)?|stud(y|ies)|considers?)"
 )
 _ANSWER_GIVEN = re.compile(r"\?.*\b(Theorem|Section|Proposition|Corollary) \d")
+_STATEMENT_HEADING = re.compile(r"(problem )?(statement|description)\W*", re.I)
+_METADATA = re.compile(
+    r"(Proposer|Proposed by|Posed by|Submitted by|Author|Tags|Source|Date|Difficulty)\b"
+)
 _VARIANTS = cues.pattern(r"^(related|variants?|variations?|extensions?|hints?)\W*$")
 
 
@@ -52,7 +57,8 @@ def section_problems(paper: Paper, found: list[Candidate]) -> list[Candidate]:
             sentences = paper.sentences(index)
         elif asking:
             last = sentences[asking[-1]].block
-            sentences = [s for s in sentences if s.block <= last and not _is_byline(s)]
+            body_text = dropwhile(lambda sentence: _is_byline(paper, sentence), sentences)
+            sentences = [sentence for sentence in body_text if sentence.block <= last]
         elif not named and cues.TASK.match(block.plain):
             sentences = paper.sentences(index)
         elif not named or not (listed or "onjecture" in named[1] or "Open" in named[1]):
@@ -72,7 +78,10 @@ def _is_question_page(paper: Paper, heading: int) -> bool:
 
 def _section(paper: Paper, heading: int) -> Iterator[int]:
     for index in range(heading + 1, len(paper.blocks)):
-        if paper.blocks[index].kind not in (Kind.PARAGRAPH, Kind.ITEM, Kind.STATEMENT):
+        block = paper.blocks[index]
+        if block.kind is Kind.HEADING and _STATEMENT_HEADING.fullmatch(block.plain):
+            continue
+        if block.kind not in (Kind.PARAGRAPH, Kind.ITEM, Kind.STATEMENT):
             return
         yield index
 
@@ -88,8 +97,10 @@ def _is_one_problem(paper: Paper, heading: int, body: list[int]) -> bool:
     return not (own_list or numbered) and sum(len(b.plain) for b in blocks) < _LONGEST_SECTION
 
 
-def _is_byline(sentence: Sentence) -> bool:
+def _is_byline(paper: Paper, sentence: Sentence) -> bool:
     words = sentence.words.split()
+    if _METADATA.match(sentence.words) or keyword(paper.blocks[sentence.block]) == "status":
+        return True
     return sentence.start == 0 and len(words) < 5 and all(w[0].isupper() for w in words)
 
 

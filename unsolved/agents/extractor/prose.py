@@ -111,6 +111,8 @@ def _strength(paper: Paper, sentence: Sentence) -> Strength:
 
 
 def _question_strength(paper: Paper, sentence: Sentence, invited: bool) -> Strength:
+    if cues.TEACHING_TITLE.search(paper.title) and not cues.OPEN.search(sentence.words):
+        return Strength.NONE
     if not _QUESTION_WORD.search(sentence.words) and "¤" not in sentence.words:
         return Strength.NONE
     replies = [s for s in paper.after(sentence, 1) if not s.words.endswith("?")][:1]
@@ -130,8 +132,11 @@ def _extent(paper: Paper, cue: Sentence, taken: set[Sentence]) -> list[Sentence]
     """Widen a cue's sentence to its set-up before, and its follow-up questions after."""
     sentences = [cue]
     for before in paper.before(cue, 0)[:_LONGEST_SETUP]:
-        pointed_at = len(sentences) == 1 and _POINTS_BACK.search(cue.words)
-        pointed_at = pointed_at and not cues.BELIEF.search(cue.words)
+        pointed_at = (
+            len(sentences) == 1
+            and _POINTS_BACK.search(cue.words)
+            and not cues.BELIEF.search(cue.words)
+        )
         if before in taken or not (pointed_at or _SETUP.search(before.words)):
             break
         sentences.insert(0, before)

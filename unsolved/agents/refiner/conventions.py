@@ -10,6 +10,7 @@ from unsolved.agents.candidates import Candidate
 from unsolved.agents.paper import Paper, Sentence, keyword
 from unsolved.agents.refiner.needs import Need
 from unsolved.agents.words import stems
+from unsolved.records import Kind
 
 _HINT = re.compile(r"throughout|\ball\b|always|unless|henceforth|\btous\b|\btoutes\b", re.I)
 _SCOPE = (
@@ -21,6 +22,7 @@ _UNIVERSAL = re.compile(
     r"(?: in this \w+| considered| considérée?s| here)* (?:are|is|will be|sont|seront)\b",
     re.I,
 )
+_BLANKET = re.compile(r"All \w+s are (finite|simple|commutative|associative|Hausdorff|smooth)\b")
 _SECTION_ONLY = cues.pattern(r"(this|the) (sub)?section")
 
 
@@ -33,6 +35,10 @@ def conventions(paper: Paper) -> list[tuple[Sentence, set[str]]]:
         and (match := _UNIVERSAL.search(sentence.words))
         and (
             re.search(_SCOPE, sentence.words, re.I)
+            or (
+                _BLANKET.match(sentence.words)
+                and paper.blocks[sentence.block].kind is Kind.PARAGRAPH
+            )
             or keyword(paper.blocks[sentence.block]) == "convention"
         )
     ]
@@ -58,6 +64,7 @@ def topic(paper: Paper, candidate: Candidate) -> Need | None:
     title = paper.sentences(headings[-1])
     words = " ".join(sentence.words for sentence in title)
     generic = cues.PROBLEM_TITLE.search(words) or re.search(
-        r"\d{4}|Introduction|Miscell|Other", words
+        r"\d{4}|^(Chapter|Part|Problem|Statement|Table|(Still )?[Oo]pen$)|Introduction|Miscell|Other",
+        words,
     )
     return None if generic or not title else Need("topic", tuple(title), label="Topic")

@@ -31,7 +31,7 @@ class Need:
 def defining_passage(paper: Paper, sentence: Sentence) -> tuple[Sentence, ...]:
     """Widen a defining sentence to what it cannot be read without."""
     passage = [sentence]
-    for before in paper.before(sentence, 0)[:2]:
+    for before in paper.before(sentence, int(" above" in sentence.words))[:2]:
         # "We call (P, R) a representation" leaves it to the sentence before to say what P and R are.
         names_only = _NAMES_ONLY.match(sentence.words) and passage == [sentence]
         sets_up = names_only or (_SETS_UP.match(before.words) and len(before.text) < 300)

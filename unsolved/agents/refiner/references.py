@@ -43,7 +43,7 @@ _PREVIOUS = re.compile(
 _POINTER = re.compile(
     r"\b(?P<word>this|these|those|such(?: an?)?|our|the (?:above|previous|preceding|aforementioned|same))"
     r" (?!that\b|as\b|way\b|end\b|leads?\b|raises?\b|suggests?\b|motivates?\b)(?P<phrase>(?:¤-?|[\w-]+)(?: [a-z-]+){0,2})"
-    r"|\b(?P<bare>the (?:former|latter|converse|gap(?! between)|(?:general |remaining )?case(?= .{0,60}(?:remains|is \w* ?open))|(?:upper and |upper |lower )*bounds?(?! (?:of|on|for|in (?:Th|Co)|¤))|algorithm|analysis|construction|answer)"
+    r"|\b(?P<bare>the (?:former|latter|converse|(?:constant|exponent)(?=.{0,12} be (?:improved|lowered|reduced))|gap(?! between)|(?:general |remaining )?case(?= .{0,60}(?:remains|is \w* ?open))|(?:upper and |upper |lower )*bounds?(?! (?:of|on|for|in (?:Th|Co)|¤))|algorithm|analysis|construction|answer)"
     r"|^\W*(?:is|does) (?:it|this|that) (?:\w+ )?(?:true|hold|possible|so)(?! that| to| for| if)|as (?:above|before)|(?:defined|described|given|notations?) above|what about|what if|^\W*(?:and|or|if so|if not|also|similarly|more generally|in particular|conversely))\b",
     re.I,
 )
@@ -56,6 +56,7 @@ _PAPERS_OWN = cues.pattern(
 _GLOSS = re.compile(
     r"^\W*(Here|Recall that|By .{2,40} (we|I) mean)\b|^(\S+ ){1,4}here (is|are|means)\b"
 )
+_OF_A_RESULT = re.compile(r"the (converse|constant|exponent)", re.I)
 _VERBS = {
     "is",
     "be",
@@ -164,7 +165,13 @@ def pointed_back(paper: Paper, candidate: Candidate, earlier: list[Candidate]) -
             continue  # by now the problem speaks of itself
         yield _previous(paper, candidate, kind, earlier, lead)
     for match in _POINTER.finditer(words):
-        if not _PREVIOUS.search(match[0]):
+        if (
+            _OF_A_RESULT.fullmatch(match[0])
+            and "?" not in words[: match.start()]
+            and len(words.split()) < 12
+        ):
+            yield _previous(paper, candidate, "result", earlier, lead)
+        elif not _PREVIOUS.search(match[0]):
             yield from _antecedent(
                 match, words[: match.start()], lead, candidate.form is Form.PROSE
             )

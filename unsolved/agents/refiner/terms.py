@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from unsolved.agents import cues
 from unsolved.agents.paper import TEXT_KINDS, Paper, Sentence, keyword
-from unsolved.agents.refiner.needs import Need, defining_passage, is_definition, nearness
+from unsolved.agents.refiner.needs import Need, defining_passage, is_definition
 from unsolved.agents.words import STOP_WORDS, WORD, contains, stem, stems, word_list
 from unsolved.records import Kind, Reason
 
@@ -143,12 +143,8 @@ class Glossary:
         if any(sentence in sentences for sentence in found):
             return
         if body:
-            best = max(
-                body,
-                key=lambda s: (
-                    bool(_DEFINING_WORD.search(s.words)) + nearness(self._paper, s, origin)
-                ),
-            )
+            near = (s for s in body if 0 <= origin.block - s.block <= 3)
+            best = next(near, body[0])
             yield Need(acronym, defining_passage(self._paper, best))
         elif (stem(acronym),) not in self._terms:
             yield Need(acronym, doubt=Reason.UNDEFINED_TERM)
@@ -238,6 +234,6 @@ def _definitions(paper: Paper, index: int) -> Iterator[Definition]:
 
 
 def _bare(name: str) -> str:
-    words = re.sub("¤+-?", "", name).split()
+    words = re.sub("¤+-?|[’”]$", "", name).split()
     content = [index for index, word in enumerate(words) if word.lower() not in STOP_WORDS]
     return " ".join(words[content[0] : content[-1] + 1]) if content else name

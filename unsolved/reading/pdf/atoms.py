@@ -16,6 +16,7 @@ WORD_GAP = 0.15  # ems; under the narrowest space between words
 AXIS = 0.25  # ems above the baseline, where fraction bars and large symbols are centred
 RULE = Font("rule")
 BUILT = Font("built", math=True)
+_OPERATOR_NAMES = {"log", "ln", "lim", "sin", "cos", "max", "min", "arg", "exp"}
 _INVISIBLE = 3
 _SCAN_COVER = 0.7  # an image over this share of the page is a scan
 _MOST_RULES = 400  # more are a drawing's strokes
@@ -124,7 +125,9 @@ def _add_span(atoms: list[Atom], chars: tuple[Any, ...], font: Font) -> None:
             if glyph_id < 0 and text.isalpha():  # a ligature's later letter
                 last.text += text
                 continue
-            if not font.math and -gap * 2 < x - last.x1 < gap and _runs_on(last.text, text):
+            # Some fonts leave only a hair between "log" and what follows it.
+            reach = 0.07 * size if last.text in _OPERATOR_NAMES else gap
+            if not font.math and -gap * 2 < x - last.x1 < reach and _runs_on(last.text, text):
                 last.text += text
                 last.x1 = box[2]
                 continue

@@ -121,7 +121,7 @@ def _run_in_title(paragraph: Paragraph) -> str | None:
         return line.text[: paragraph.head.end]
     _, start = parse_section(line.text)
     stop = re.search(r"[.:](?=\s|$)", line.text[start:])
-    if not stop or not line.words:
+    if not stop or not line.words or (stop[0] == ":" and not start):  # "Instance:" names a field
         return None
     title = line.text[: start + stop.end()]
     words = _cut_line(line, title).words

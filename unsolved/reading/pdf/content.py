@@ -95,6 +95,11 @@ def _is_opaque(atoms: list[Atom], habits: Habits) -> bool:
     )
 
 
+def _is_stray(line: Line, lines: list[Line]) -> bool:
+    """Tell whether a line is a script or a limit that found no base."""
+    return not line.words and line.size < 0.8 * max(other.size for other in lines)
+
+
 def _write_displays(out: Writer, lines: list[Line], habits: Habits) -> None:
     rows: list[str] = []
     tag = None
@@ -107,7 +112,7 @@ def _write_displays(out: Writer, lines: list[Line], habits: Habits) -> None:
         body = rf"\begin{{gathered}} {body} \end{{gathered}}" if len(rows) > 1 else body
         opaque = any(_is_opaque(line.atoms, habits) for line in pending)
         if rows:
-            out.display(body, tag, garbled=opaque)
+            out.display(body, tag, garbled=opaque or any(_is_stray(x, lines) for x in pending))
         elif tag:
             out.text(f" ({tag}) ")
         rows.clear()
@@ -147,7 +152,8 @@ def _write_prose(out: Writer, lines: list[Line], italic: bool, habits: Habits) -
         for line in (starts[u] for u in row[index:end] if u in starts):
             out.place(Region(line.page, rect_of([line])))
         atoms = [atom for u in row[index:end] for atom in (u.base, *u.upper, *u.lower)]
-        opaque = _is_opaque(atoms, habits)
+        strays = any(_is_stray(starts[u], lines) for u in row[index:end] if u in starts)
+        opaque = strays or _is_opaque(atoms, habits)
         if index in ends:
             out.math(latex(row[index:end]), garbled=opaque)
         elif opaque and unit.base.text.isalnum():
@@ -175,7 +181,7 @@ def _joined_lines(lines: list[Line], habits: Habits) -> tuple[list[Unit], dict[U
             lower = second[0].islower() or (first.isupper() and second.isupper())
             if lower and not compound and not habits.keeps_hyphen(first, second):
                 row.pop()
-        found[0].base.spaced = not dashed
+        found[0].gap = 0 if dashed else 0.3
         starts[found[0]] = line
         row += found
     if row and row[-1].base.text in END_OF_PROOF and row[-1].base.text:

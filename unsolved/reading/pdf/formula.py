@@ -39,6 +39,7 @@ class Unit:
     base: Atom
     upper: list[Atom] = field(default_factory=list)
     lower: list[Atom] = field(default_factory=list)
+    gap: float | None = None  # before it, where it opens a line and so cannot be measured
 
     @property
     def x1(self) -> float:
@@ -55,6 +56,8 @@ class Unit:
 
     def gap_after(self, before: Unit) -> float:
         """Return the space between two units, in ems."""
+        if self.gap is not None:
+            return self.gap
         gap = (self.base.x0 - before.x1) / max(self.base.size, before.base.size)
         return max(gap, 0.3) if self.base.spaced else gap
 
@@ -119,12 +122,21 @@ def _pieces(row: list[Unit]) -> list[str]:
         unit = row[index]
         spaced = min(gaps[index], gaps[index + 1]) > 0.2
         symbol = stretched.get(index, "") + _base(unit, spaced, gaps[index + 1] > 0.12)
+        if _is_misplaced(row, index):
+            pieces.append(UNKNOWN)
         if unit.base.text in RELATIONS and spaced:
             pieces.append(f" {symbol}{_scripts(unit)} ")
         else:
             pieces.append(symbol + _scripts(unit))
         index += 1
     return pieces
+
+
+def _is_misplaced(row: list[Unit], index: int) -> bool:
+    """Tell whether a unit shows a layout that was not understood, and so would be written wrongly."""
+    unit, before = row[index], row[max(index - 1, 0)]
+    off_line = unit.gap is None and abs(unit.base.y - before.base.y) > 0.33 * unit.base.size
+    return off_line or (unit.base.text in OPENING and bool(unit.upper and unit.lower))
 
 
 def _phrase_end(row: list[Unit], gaps: list[float], start: int) -> int:
@@ -140,7 +152,9 @@ def _phrase_end(row: list[Unit], gaps: list[float], start: int) -> int:
         called = end + 1 < len(row) and row[end + 1].base.text in OPENING and gaps[end + 1] < 0.1
         if FUNCTION.fullmatch(text) or text == "mod" or called or (len(text) == 1 and end == start):
             break
-        if len(text) == 1 and text != "a" and unit.base.font.italic:
+        if unit.base.font.italic and (
+            (len(text) == 1 and text != "a") or re.fullmatch("d[a-z]", text)
+        ):
             break
         end += 1
     # Prose has a word space beside it; a name such as "Aut" has at most a thin one.

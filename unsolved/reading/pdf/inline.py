@@ -19,6 +19,22 @@ from unsolved.symbols import (
 
 _STOPS = {".", ",", ";", ":", "?"}
 _SIGNS = {*OPENING, *CLOSING, *_STOPS, *"+=<>/|!*#"} - {"?"}
+_LITTLE_WORDS = {
+    "of",
+    "on",
+    "in",
+    "is",
+    "to",
+    "or",
+    "if",
+    "be",
+    "by",
+    "as",
+    "at",
+    "and",
+    "for",
+    "the",
+}
 _FOOTNOTE_MARKS = set("0123456789∗*†‡,")
 
 
@@ -85,7 +101,10 @@ def _role(row: list[Unit], at: int, spaces: list[bool], italic: bool, variables:
     abbreviated = after.text == "." and not spaces[at + 2 if at + 2 < len(spaces) else at + 1]
     if len(text) == 1 and not abbreviated and before.text not in ("’", "'", "."):
         enumerated = before.text == "(" and after.text == ")" and spaces[max(at - 1, 0)]
-        variable = variables and atom.font.italic and not (italic and text in "aAI")
+        # "A" is an article only where a sentence starts; "a" and "I" are words unless operands.
+        article = text in "aI" or (text == "A" and (not at or before.text in _STOPS))
+        article = article and not (_is_operator(before.text) or _is_operator(after.text))
+        variable = variables and atom.font.italic and not (italic and article)
         lone = not any(other.font is atom.font for other in (before, after) if other is not atom)
         special = lone and (atom.font.bold or atom.font.alphabet)
         if (variable or special) and not enumerated:
@@ -95,13 +114,14 @@ def _role(row: list[Unit], at: int, spaces: list[bool], italic: bool, variables:
         not space and (other.font.math or other.text in RELATIONS) and other is not atom
         for other, space in ((before, spaces[at]), (after, spaces[at + 1]))
     )
-    if touches and text in ("th", "st", "s", "nd"):
+    if (touches and text in ("th", "st", "s", "nd")) or (text in _LITTLE_WORDS and not touches):
         return Role.TEXT
     operand = _is_operator(before.text) and (len(text) == 1 or _is_operator(after.text))
     contrasts = len(text) < 4 and atom.font.italic != italic and (variables or italic)
     argument = before.text in OPENING and not spaces[at] and not spaces[max(at - 1, 0)]
     # TeX puts only a thin space between an operator's name and its argument.
-    thin = after.font.math and 0.1 < (after.x0 - atom.x1) / atom.size < 0.19 and text != "of"
+    thin = after.font.math and 0.1 < (after.x0 - atom.x1) / atom.size < 0.19
+    thin = thin and not (at and spaces[at] and abs(atom.x0 - before.x1 - after.x0 + atom.x1) < 0.4)
     possible = called or touches or operand or contrasts or argument or thin
     return Role.EITHER if possible else Role.TEXT
 

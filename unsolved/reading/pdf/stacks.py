@@ -25,12 +25,13 @@ from unsolved.symbols import (
 
 SCRIPT = 0.86  # a script is smaller than this share of its base
 _DELIMITERS = {*OPENING, *CLOSING, "|", "‖"}
+_STACKABLE = {*RELATIONS, "⊗", "×", "∗"}
 _PIECES = {*_DELIMITERS, EXTENDER, "√"}
 # Symbols that TeX makes of two overlapping glyphs.
 _JOINED = {
     (MAPS_FROM, "→"): "↦", (MAPS_FROM, "−"): MAPS_FROM, ("−", "→"): "⟶", ("−", "⟶"): "⟶",
     ("←", "−"): "⟵", ("←", "→"): "⟷", ("=", "⇒"): "⟹", ("⇐", "="): "⟸", ("⇐", "⇒"): "⟺",
-    (HOOK, "→"): "↪", ("|", "="): "⊨", ("∼", "="): "≅", ("/", "∈"): "∉", ("∈", "/"): "∉",
+    (HOOK, "→"): "↪", ("|", "="): "⊨", ("∼", "="): "≅", ("/", "∈"): "∉", ("/", "0"): "∅", ("∈", "/"): "∉",
     ("−", "−"): "−", ("→", "→"): "↠", ("⟵", "−"): "⟵",
 }  # fmt: skip
 _FIRST_HALVES = {first for first, _ in _JOINED} | {NEGATION}
@@ -39,7 +40,7 @@ _MATRICES = {"(": "pmatrix", "[": "bmatrix", "|": "vmatrix", "‖": "Vmatrix", "
 
 def fold(atoms: list[Atom]) -> list[Atom]:
     body = body_size(atoms)
-    atoms = _fold_accents(_join_symbols(atoms))
+    atoms = _fold_accents(_join_symbols(atoms, body))
     for rule in sorted((a for a in atoms if a.font is RULE), key=lambda a: a.x1 - a.x0):
         if rule in atoms:
             _fold_rule(atoms, atoms.index(rule), body)
@@ -80,7 +81,7 @@ def _run(atoms: list[Atom], start: int, step: int, holds: Callable[[Atom], bool]
     return found[::step]
 
 
-def _join_symbols(atoms: list[Atom]) -> list[Atom]:
+def _join_symbols(atoms: list[Atom], body: float) -> list[Atom]:
     joined: list[Atom] = []
     for atom in atoms:
         last = joined[-1] if joined else atom
@@ -92,7 +93,9 @@ def _join_symbols(atoms: list[Atom]) -> list[Atom]:
             last.text = atom.text if last.text == EXTENDER else last.text
             last.y = (last.top + last.bottom) / 2 + AXIS * last.size
         else:
-            if atom.font.math and atom.bottom - atom.y > 0.45 * atom.size:
+            enlarged = atom.text in LARGE_OPERATORS and atom.size > 1.15 * body
+            atom.size = body if enlarged else atom.size  # some fonts scale up a small operator
+            if enlarged or (atom.font.math and atom.bottom - atom.y > 0.45 * atom.size):
                 # Large symbols hang from their origin and are centred on the axis.
                 atom.y = (atom.top + atom.bottom) / 2 + AXIS * atom.size
             joined.append(atom)
@@ -134,6 +137,8 @@ def _fold_accents(atoms: list[Atom]) -> list[Atom]:
         base = _run(atoms, index + 1, 1, covered)
         if not base or not name or any(atom.font is RULE for atom in base):
             continue
+        if base[0].text in ",.;":
+            base[0].text += UNKNOWN  # the accent's own letter was drawn before it
         wide = accent.font.math and name in ("hat", "tilde")
         if not wide:
             base = base[:1]
@@ -210,7 +215,7 @@ def _fold_limits(atoms: list[Atom]) -> list[Atom]:
         if index < resume:
             continue
         text = atom.text
-        if text in LARGE_OPERATORS or text in RELATIONS or (len(text) > 1 and text.islower()):
+        if text in LARGE_OPERATORS or text in _STACKABLE or (len(text) > 1 and text.islower()):
             over, under = _limits(folded, atom, atoms, index + 1)
             if over or under:
                 del folded[len(folded) - len(over) :]
@@ -251,6 +256,8 @@ def _limits(
         over or stray or not any(a.font.math or a.font.italic for a in under)
     ):
         return [], []
+    if base.text.isalpha() and (len(under) > 24 or not base.text.isascii()):
+        return [], []  # a paragraph in small print
     if under and min(atom.x0 for atom in under) > base.x1 - 1:
         under = []
     return (over if over and min(atom.x0 for atom in over) < base.x1 - 1 else []), under
@@ -262,7 +269,7 @@ def _centred(atoms: list[Atom], base: Atom, slack: float) -> bool:
 
 def _with_limits(before: list[Atom], base: Atom, over: list[Atom], under: list[Atom]) -> Atom:
     whole = [base, *under, *over]
-    if base.text in RELATIONS:
+    if base.text in _STACKABLE:
         template = r"\underset{%s}{%s}" if under else "%s"
         parts = [under, [base]] if under else [[base]]
         if over:
@@ -303,8 +310,8 @@ def _fold_grids(atoms: list[Atom]) -> list[Atom]:
     openings = [
         index
         for index, (atom, after) in enumerate(pairwise(atoms))
-        if atom.text in _MATRICES and atom.font.math
-        if atom.tall or (atom.text == "(" and after.size < SCRIPT * atom.size)
+        if atom.text in _MATRICES
+        if (atom.tall and atom.font.math) or (atom.text == "(" and after.size < SCRIPT * atom.size)
     ]
     for index in reversed(openings):
         left = atoms[index]
@@ -320,9 +327,12 @@ def _fold_grids(atoms: list[Atom]) -> list[Atom]:
                 break
             inside.append(atom)
         rows = _rows([atom for atom in inside if atom.font is not RULE])
-        if len(rows) > 1:
+        if len(rows) > 1 and (right or left.tall):
             whole = [left, *inside, *([right] if right else [])]
-            atoms[index : index + len(whole)] = [_grid(left, rows, right, whole)]
+            grid = _grid(left, rows, right, whole)
+            # A binomial in an exponent has brackets of full size, but its rows are smaller.
+            grid.size = min(grid.size, _largest(rows[0]).size / 0.68)
+            atoms[index : index + len(whole)] = [grid]
     return atoms
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 
 from unsolved.reading.front import people
@@ -34,7 +35,11 @@ def title_and_authors(
     authors: list[str] = []
     author_size = None
     for line in top[top.index(lines[-1]) + 1 :]:
-        if line.text.lower().startswith("abstract") or (len(line.words) > 9 and not _names(line)):
+        if (
+            line.text.endswith("?")
+            or re.match(r"(?i)abstract|1\.? ", line.text)
+            or (len(line.words) > 9 and not _names(line))
+        ):
             break
         if (names := _names(line)) and author_size in (None, (line.size, line.words[0].font)):
             authors += names

@@ -53,8 +53,9 @@ def read_markdown(text: str, file_hash: str) -> Document:
         return f"\ue000{len(formulas) - 1}\ue001"
 
     text = re.sub(r"(?s)```math\n(.*?)```", r"$$\1$$", text.replace("\ue000", ""))
+    text = re.sub(r"\$`([^`]+)`\$", r"$\1$", text)
     text = re.sub(f"{_CODE}|{FORMULA.pattern}", hold, text, flags=re.S).replace("\\$", "\\\\$")
-    body = MarkdownIt("commonmark").enable("table").render(text)
+    body = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
     body = re.sub("\ue000(\\d+)\ue001", lambda match: formulas[int(match[1])], body)
     return read_html(f"<head>{head}</head><body>{body}</body>", file_hash, Format.MARKDOWN)
 
@@ -68,13 +69,13 @@ def read_text(text: str, file_hash: str) -> Document:
             level = 2 if number else 1
             parts.append(f"<h{level}>{html.escape(lines[0])}</h{level}>")
             lines = lines[2 if underlined else 1 :]
-        ended = True
+        ended, signed = True, False
         for line in lines:
             head = parse_head(line)
             opens = (head and head.stopped) or parse_marker(line) or REFERENCE_KEY.match(line)
-            parts.append(
-                ("<p>" if ended and (opens or line is lines[0]) else "") + html.escape(line)
-            )
+            breaks = signed or (ended and (opens or line is lines[0]))
+            parts.append("<p>" * bool(breaks) + html.escape(line))
+            signed = line.startswith(" " * 20) and bool(people(line))
             ended = len(line) < 50 or line.rstrip().endswith((".", "?", ":", ";", ")", "$"))
     return read_html("\n".join(parts), file_hash, Format.TEXT)
 

@@ -13,7 +13,7 @@ from unsolved.reading.tex.numbering import item_label
 from unsolved.reading.tex.prose import FIGURE
 from unsolved.reading.web import mathml
 from unsolved.reading.web.runs import Runs
-from unsolved.records import Content, Kind
+from unsolved.records import DONE, Content, Kind
 from unsolved.symbols import UNKNOWN, spell_all
 
 _SKIPPED = {"head", "style", "nav", "footer", "noscript", "template", "button", "select", "svg"}
@@ -75,8 +75,13 @@ class Page:
         elif node.name.split(":")[-1] == "math":
             source = mathml.source_of(node) or mathml.to_latex(node)
             self.runs.formula(source, display=node.get("display") == "block")
-        elif node.name == "img" and re.search("tex|math", f"{classes}{node.get('src')}", re.I):
+        elif node.name == "img" and (
+            "\\" in str(node.get("alt"))
+            or re.search("tex|math", f"{classes}{node.get('src')}", re.I)
+        ):
             self.runs.formula(str(node.get("alt") or "\ufffd").strip("$"), display=False)
+        elif "overline" in str(node.get("style")):
+            self.runs.formula(rf"\overline{{{_scripted(node)}}}", display=False)
         else:
             return False
         return True
@@ -97,6 +102,10 @@ class Page:
             kind = Kind.FOOTNOTE if "ltx_note" in classes else Kind.CAPTION
             content = self.content_of(node)
             runs.outline.aside(kind, content, None)
+        elif node.name == "td" and "?" in node.get_text():  # a table of problems
+            runs.outline.paragraph()
+            self._children(node)
+            runs.outline.paragraph()
         elif node.name in _BLOCKS and not any(name.startswith("ltx_eq") for name in classes):
             runs.outline.paragraph()
             self._children(node, node.name in _EMPHATIC)
@@ -127,6 +136,9 @@ class Page:
             label = item_label(f"{node.get('type', '1')}.", count) if node.name == "ol" else "•"
             if tag := child.find(class_=("ltx_tag_item", "ltx_tag_bibitem")):
                 label = tag.get_text().strip()
+            struck = child.find(("s", "del", "strike"))
+            if struck and child.get_text().strip().startswith(struck.get_text().strip()):
+                label = DONE
             self.runs.outline.open(Kind.ITEM, label, level=self._depth)
             if not self._block(child, child.get_attribute_list("class")):
                 self._children(child)

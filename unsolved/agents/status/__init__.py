@@ -1,0 +1,57 @@
+"""Read a problem's status off the document, with the quote that shows it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from unsolved.agents import cues as cues
+from unsolved.agents.candidates import Candidate
+from unsolved.agents.credit import Credit
+from unsolved.agents.paper import Paper
+from unsolved.agents.paper import Sentence as Sentence
+from unsolved.agents.paper import keyword as keyword
+from unsolved.agents.status.elsewhere import from_abstract, from_mentions
+from unsolved.agents.status.nearby import from_comments, from_marks
+from unsolved.agents.words import stems as stems
+from unsolved.records import DONE as DONE
+from unsolved.records import (
+    Doubt,
+    Evidence,
+    Reason,
+    Status,
+)
+from unsolved.records import Form as Form
+from unsolved.records import Kind as Kind
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    summary: str
+    evidence: tuple[Evidence, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+
+
+def status_of(
+    paper: Paper, candidate: Candidate, others: list[Candidate], credit: Credit
+) -> Verdict:
+    findings = [
+        *from_marks(paper, candidate),
+        *from_comments(paper, candidate, others),
+        *from_mentions(paper, candidate, credit),
+        *from_abstract(paper, candidate, others, credit),
+    ]
+    for status, summary in (
+        (Status.SOLVED, "The document reports it as settled"),
+        (Status.PARTIALLY_SOLVED, "The document reports progress on it"),
+        (Status.UNKNOWN, "The document may settle it"),
+    ):
+        evidence = tuple(dict.fromkeys(e for found, e in findings if found is status))[:3]
+        if evidence:
+            doubts = (Doubt(Reason.UNCERTAIN_STATUS, evidence[0].quote[:120]),) * (
+                status is Status.UNKNOWN
+            )
+            return Verdict(status, f"{summary}: “{evidence[0].quote}”", evidence, doubts)
+    return Verdict(
+        Status.OPEN, "The document poses it and reports no solution. No other work was searched."
+    )
