@@ -11,7 +11,10 @@ from unsolved.store import states
 from unsolved.store.connection import transaction
 from unsolved.store.states import Facts, derive
 
-RAMSEY = r"Is it true that in any red/blue colouring of $K_\alpha$ with $\alpha={}$ there is a red $K_\alpha$ or a blue $K_3$?"  # noqa: E501
+RAMSEY = (
+    r"Is it true that in any red/blue colouring of $K_\alpha$ with $\alpha={}$ there is a"
+    r" red $K_\alpha$ or a blue $K_3$?"
+)
 GOLDBACH = "Is every even integer $n \\geq 4$ the sum of two primes?"
 
 
@@ -128,7 +131,8 @@ def test_changing_the_threshold_compares_the_store_again(settings):
 def test_neighbours_and_shared_names_are_linked(settings):
     texts = [
         "Does the Collatz conjecture hold for negative starting values?",
-        "Can a Turing machine with few states encode the Collatz conjecture in its halting problem?",
+        "Can a Turing machine with few states encode the Collatz conjecture in its halting"
+        " problem?",
     ]
     first, second = imported(texts, settings)
     assert [link["id"] for link in first["related"]] == [second["id"]]

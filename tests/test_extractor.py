@@ -53,9 +53,12 @@ def test_prose_problem_takes_its_set_up_and_follow_up():
         r"\noindent\textbf{Problem (P):} minimise $f(x)$ subject to $x \geq 0$.",
         r"\textbf{Instance:} A graph $G$. \par \textbf{Question:} Is $G$ planar?",
         r"\section*{Exercises}\begin{enumerate}\item Is 7 prime? \item Is 9 prime?\end{enumerate}",
-        r"\section{Problems}\begin{enumerate}\item Show that 7 is prime. \item Compute $7!$.\end{enumerate}",
-        r"\begin{thebibliography}{9}\bibitem{a} A. Writer, Is it true that P is NP? 2001.\end{thebibliography}",
-        "The set $U$ is open if and only if its complement is closed. Conjecture 1 is discussed later.",
+        r"\section{Problems}\begin{enumerate}\item Show that 7 is prime. \item Compute"
+        r" $7!$.\end{enumerate}",
+        r"\begin{thebibliography}{9}\bibitem{a} A. Writer, Is it true that P is NP?"
+        r" 2001.\end{thebibliography}",
+        "The set $U$ is open if and only if its complement is closed. Conjecture 1 is"
+        " discussed later.",
         "We end with some open problems. Why does this work? The answer is simple.",
         "The algorithm does not know which cup is fullest.",
     ],

@@ -51,7 +51,8 @@ def test_renamed_copy_adds_nothing_and_loads_no_model(settings):
     before = unsolved.problems(settings)
     shutil.copy(EXAMPLES / "sums-and-gaps.pdf", "renamed.pdf")
     script = """import sys, unsolved
-print(unsolved.mine("renamed.pdf").unchanged, {"torch", "langgraph", "pymupdf"} & set(sys.modules))"""
+summary = unsolved.mine("renamed.pdf")
+print(summary.unchanged, {"torch", "langgraph", "pymupdf"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1 set()\n"
     assert unsolved.problems(settings) == before
 
@@ -180,7 +181,10 @@ def test_other_files_are_not_taken_for_a_store():
 def test_locked_store_is_waited_for_within_a_bound(settings):
     with connection.transaction(settings, create=True):
         pass
-    script = "import duckdb, time; c = duckdb.connect('unsolved.duckdb'); print(flush=True); input(); time.sleep(0.3)"  # noqa: E501
+    script = (
+        "import duckdb, time; c = duckdb.connect('unsolved.duckdb'); print(flush=True);"
+        " input(); time.sleep(0.3)"
+    )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as holder:
         holder.stdout.readline()

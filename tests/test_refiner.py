@@ -34,15 +34,43 @@ def test_definitions_are_followed_and_stop_at_standard_notions():
 @pytest.mark.parametrize(
     ("before", "asked", "needed"),
     [
-        (r"Let $r(n)$ denote the number of rungs.\section{Next}", "Is $r(n)$ bounded?", "number of rungs"),
-        (r"\begin{theorem}\label{t}Ladders are long.\end{theorem}", r"Is Theorem \ref{t} sharp?", "Theorem 1: Ladders"),
-        (r"We get \begin{equation}\label{e}x<2.\end{equation}", r"Is \eqref{e} sharp?", r"x<2. \tag{1}"),
-        ("Throughout this paper, all rings are commutative.", "Is every ring a field?", "commutative"),
-        ("We draw ladders with straight rungs.", "Can such a ladder be coloured?", "straight rungs"),
-        ("We study the long ladder property (LLP) here.", "Do trees have the LLP?", "long ladder property"),
-        (question("Is every ladder planar?"), "Is the previous question decidable?", "every ladder planar"),
+        (
+            r"Let $r(n)$ denote the number of rungs.\section{Next}",
+            "Is $r(n)$ bounded?",
+            "number of rungs",
+        ),
+        (
+            r"\begin{theorem}\label{t}Ladders are long.\end{theorem}",
+            r"Is Theorem \ref{t} sharp?",
+            "Theorem 1: Ladders",
+        ),
+        (
+            r"We get \begin{equation}\label{e}x<2.\end{equation}",
+            r"Is \eqref{e} sharp?",
+            r"x<2. \tag{1}",
+        ),
+        (
+            "Throughout this paper, all rings are commutative.",
+            "Is every ring a field?",
+            "commutative",
+        ),
+        (
+            "We draw ladders with straight rungs.",
+            "Can such a ladder be coloured?",
+            "straight rungs",
+        ),
+        (
+            "We study the long ladder property (LLP) here.",
+            "Do trees have the LLP?",
+            "long ladder property",
+        ),
+        (
+            question("Is every ladder planar?"),
+            "Is the previous question decidable?",
+            "every ladder planar",
+        ),
     ],
-)  # fmt: skip
+)
 def test_what_the_question_points_at_is_put_before_it(before, asked, needed):
     problem = problems_in(tex(f"{before}\n\n{question(asked)}"))[-1]
     assert needed in problem.self_contained_problem.split("Problem:")[0]

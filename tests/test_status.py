@@ -14,7 +14,10 @@ FILLER = r"\section{Later}" + "Some words.\n\n" * 9
         (r"\textbf{Update.} Solved by Jones for all graphs.", Status.SOLVED),
         (FILLER + "We now prove Conjecture 1.", Status.SOLVED),
         (FILLER + r"\begin{proof}[Proof of Conjecture 1] Easy.\end{proof}", Status.SOLVED),
-        (FILLER + r"\begin{proof}[Proof of Conjecture 1 for trees] Easy.\end{proof}", Status.PARTIALLY_SOLVED),
+        (
+            FILLER + r"\begin{proof}[Proof of Conjecture 1 for trees] Easy.\end{proof}",
+            Status.PARTIALLY_SOLVED,
+        ),
         ("This conjecture has been verified for $n<9$.", Status.PARTIALLY_SOLVED),
         ("This was proved by Jones. The general case remains open.", Status.PARTIALLY_SOLVED),
         (r"\textbf{Status:} Open. Jones proved a related result.", Status.OPEN),
@@ -30,7 +33,7 @@ FILLER = r"\section{Later}" + "Some words.\n\n" * 9
         ("The purpose of this note is to give a proof.", Status.SOLVED),
         ("It would be hard to prove this conjecture.", Status.OPEN),
     ],
-)  # fmt: skip
+)
 def test_status_as_the_document_tells_it(after, status):
     problem = only_problem(f"{CONJECTURE}\n\n{after}")
     assert problem.status is status

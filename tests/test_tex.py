@@ -21,21 +21,37 @@ def stated(body, preamble=""):
 @pytest.mark.parametrize(
     ("preamble", "body", "expected"),
     [
-        (r"\newcommand{\norm}[2][2]{\|#2\|_{#1}}", r"$\norm{x}\norm[p]{y}$", r"$\|x\|_{2}\|y\|_{p}$"),
+        (
+            r"\newcommand{\norm}[2][2]{\|#2\|_{#1}}",
+            r"$\norm{x}\norm[p]{y}$",
+            r"$\|x\|_{2}\|y\|_{p}$",
+        ),
         (r"\def\pair(#1,#2){\langle#1|#2\rangle}", r"$\pair(a,b)$", r"$\langle a|b\rangle$"),
         (r"\DeclareMathOperator{\rk}{rk}", r"$\rk A$", r"$\operatorname{rk}A$"),
         (r"\let\old\phi\let\phi\varphi\let\varphi\old", r"$\phi\varphi$", r"$\varphi\phi$"),
-        (r"\newcommand{\F}{\ensuremath{\mathbb F}}", r"\F{} and $\F$", r"$\mathbb F$ and ${\mathbb F}$"),
+        (
+            r"\newcommand{\F}{\ensuremath{\mathbb F}}",
+            r"\F{} and $\F$",
+            r"$\mathbb F$ and ${\mathbb F}$",
+        ),
         (r"\def\be{\begin{equation}}\def\ee{\end{equation}}", r"\be x \ee", r"$$x \tag{1}$$"),
         ("", "kept % dropped\n too, 5\\% \\iffalse gone \\fi end", "kept too, 5% end"),
         (r"\newif\ifdraft\drafttrue", r"\ifdraft yes\else no\fi", "yes"),
         ("", r"Erd\H{o}s--R\'enyi ``na\"{\i}ve'' \$1", r"Erdős–Rényi “naïve” \$1"),
         ("", r"${n \choose 2}+{\rm d}x$", r"${\binom{n}{2}}+{\mathrm{d}}x$"),
         ("", r"\[ x \text{ if $y$ is odd} \]", r"$$x \text{ if }y\text{ is odd}$$"),
-        ("", r"\begin{align*} a &= b \\ &< c \end{align*}", r"$$\begin{aligned} a &= b \\ &< c \end{aligned}$$"),
-        ("", r"Either \begin{enumerate}\item this, or \item that.\end{enumerate}", "Either\n(1) this, or\n(2) that."),
+        (
+            "",
+            r"\begin{align*} a &= b \\ &< c \end{align*}",
+            r"$$\begin{aligned} a &= b \\ &< c \end{aligned}$$",
+        ),
+        (
+            "",
+            r"Either \begin{enumerate}\item this, or \item that.\end{enumerate}",
+            "Either\n(1) this, or\n(2) that.",
+        ),
     ],
-)  # fmt: skip
+)
 def test_text_stands_without_the_preamble(preamble, body, expected):
     assert stated(body, preamble) == expected
 
@@ -44,7 +60,8 @@ def test_aliases_counters_and_references():
     doc = read(
         tex(
             r"""\section{One}\section{Two}\label{s}
-            \begin{cj}[Someone \cite{k}] By \eqref{e} and Guess~\ref{later} of Section \ref{s}.\end{cj}
+            \begin{cj}[Someone \cite{k}] By \eqref{e} and Guess~\ref{later} of Section
+            \ref{s}.\end{cj}
             \begin{equation}\label{e} x=1 \end{equation} \begin{cj}\label{later} More.\end{cj}
             \begin{thebibliography}{9}\bibitem{j} First.\bibitem{k} Second.\end{thebibliography}""",
             r"\newtheorem{cj}{Conjecture}[section]\numberwithin{equation}{section}",
@@ -57,8 +74,10 @@ def test_aliases_counters_and_references():
 
 
 def test_amstex():
-    source = rb"""\input amstex \documentstyle{amsppt} \topmatter \title A Title \endtitle \endtopmatter
-    \document \proclaim{Conjecture 1} In $\Bbb R$ we have $$x=1. \tag 2$$ \endproclaim \enddocument"""
+    source = rb"""\input amstex \documentstyle{amsppt}
+    \topmatter \title A Title \endtitle \endtopmatter
+    \document \proclaim{Conjecture 1} In $\Bbb R$ we have $$x=1. \tag 2$$ \endproclaim
+    \enddocument"""
     doc = read(source, "a.tex")
     assert doc.metadata.title == "A Title"
     assert statements(doc) == {"Conjecture 1": r"In $\mathbb R$ we have $$x=1. \tag{2}$$"}

@@ -38,9 +38,11 @@ def test_macros_of_the_mathjax_configuration():
 
 def test_arxiv_html():
     page = """<html><nav>Question 9. Where next?</nav><h1 class="ltx_title">The Title</h1>
-    <div class="ltx_theorem ltx_theorem_cj"><h6 class="ltx_title"><span>Conjecture 1.2</span> (Someone).</h6>
+    <div class="ltx_theorem ltx_theorem_cj">
+    <h6 class="ltx_title"><span>Conjecture 1.2</span> (Someone).</h6>
     <div class="ltx_para"><p>We have</p><table class="ltx_equation"><tr class="ltx_eqn_row">
-    <td><math alttext="x=1." display="block"></math></td><td><span class="ltx_tag_equation">(3)</span></td>
+    <td><math alttext="x=1." display="block"></math></td>
+    <td><span class="ltx_tag_equation">(3)</span></td>
     </tr></table></div></div><p>Afterwards.</p></html>"""
     doc = read(page.encode(), "a.html")
     assert doc.metadata.title == "The Title"

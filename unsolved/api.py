@@ -64,6 +64,7 @@ def problem(problem_id: str, settings: Settings | None = None) -> dict[str, Any]
         found = queries.records(connection, problem_id, None, limit=2)
     if len(found) != 1:
         raise UsageError(
-            f"{'several problems have' if found else 'no problem has'} an id that starts {problem_id!r}"
+            f"{'several problems have' if found else 'no problem has'} an id that starts"
+            f" {problem_id!r}"
         )
     return found[0]

@@ -38,7 +38,8 @@ def check(problem: Problem, document_doubts: tuple[Reason, ...] = ()) -> Problem
 def latex_faults(text: str) -> Iterator[str]:
     """Yield the reasons why a text would not typeset, or shows signs of damage."""
     if damage := _DAMAGE.search(text):
-        yield f"unreadable characters near “{text[max(damage.start() - 20, 0) : damage.end() + 20]}”"
+        around = text[max(damage.start() - 20, 0) : damage.end() + 20]
+        yield f"unreadable characters near “{around}”"
     if re.search(r"(?<!\\)\$", MATH.sub("", text)):
         yield "a formula is not closed"
     for match in MATH.finditer(text):

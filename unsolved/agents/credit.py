@@ -21,19 +21,25 @@ _PEOPLE = rf"{_PERSON}(?:(?:,? and |, | & |[–-]){_PERSON})*"
 _PROPOSED = [
     re.compile(pattern)
     for pattern in (
-        rf"({_PEOPLE})(?: in \d{{4}})?(?: \[[^\]]*\]| \(\d{{4}}\))*,? (?:has |have |had |also |further |\w+ly )*"
-        r"(?:conjectured|conjectures(?= that)|asked|asks|posed|raised|proposed|made the following conj)",
-        rf"(?i:conjectured|asked|posed|raised|proposed|submitted|suggested|formulated) (?:in \S+ )?by ({_PEOPLE})",
+        rf"({_PEOPLE})(?: in \d{{4}})?(?: \[[^\]]*\]| \(\d{{4}}\))*,? (?:has |have |had |also "
+        r"|further |\w+ly )*"
+        r"(?:conjectured|conjectures(?= that)|asked|asks|posed|raised|proposed"
+        r"|made the following conj)",
+        r"(?i:conjectured|asked|posed|raised|proposed|submitted|suggested|formulated) "
+        rf"(?:in \S+ )?by ({_PEOPLE})",
         rf"Proposer: ({_PEOPLE})",
-        rf"(?:[Cc]onjecture|question|problem),? (?:is |was )?(?:of|due to|attributed to) ({_PEOPLE})",
+        r"(?:[Cc]onjecture|question|problem),? (?:is |was )?(?:of|due to|attributed to) "
+        rf"({_PEOPLE})",
     )
 ]
 # A list names each proposer before or after the problem.
 SIGNED = re.compile(
-    rf"^\((?:by )?({_PEOPLE})\)\.? |(?<=[.?)$]) \(?((?:[A-Z][a-z]?\. ?)+{_SURNAME}(?:, {_PERSON})*)\)?\.?$"
+    rf"^\((?:by )?({_PEOPLE})\)\.? |(?<=[.?)$]) \(?((?:[A-Z][a-z]?\. ?)+{_SURNAME}"
+    rf"(?:, {_PERSON})*)\)?\.?$"
 )
 _NAME = re.compile(
-    rf"((?:{_NOT_A_NAME}[A-ZÀ-Þ][\w’']*[ –-]){{1,4}}?(?:[a-z-]+ ){{0,2}}?(?:[Cc]onjecture|[Hh]ypothesis))(?! \d)(?![a-z])"
+    rf"((?:{_NOT_A_NAME}[A-ZÀ-Þ][\w’']*[ –-]){{1,4}}?(?:[a-z-]+ ){{0,2}}?(?:[Cc]onjecture"
+    r"|[Hh]ypothesis))(?! \d)(?![a-z])"
 )
 _DESCRIPTIVE_NAME = re.compile(
     r"\b[Tt]he (?:(?:original|stronger|famous|celebrated|so-called|well-known) )?"

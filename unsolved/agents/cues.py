@@ -26,13 +26,15 @@ PROBLEM_TITLE = pattern(
     r"(open|unsolved|unresolved|research|further|some|related|remaining|new|solved)"
     r" (\w+ )?(problem|question|conjecture)s?",
     r"^\W*(the )?(problem|question|conjecture)s",
-    r"(and|of|,|my|our|\w+['’]s) (problem|question|conjecture)s|(problem|question)s (and|from|posed)",
+    r"(and|of|,|my|our|\w+['’]s) (problem|question|conjecture)s|(problem|question)s (and"
+    r"|from|posed)",
     r"^(\S+ ){0,3}conjectures",
     r"problem (session|list)s?|(questions?|problèmes?) ouverte?s?",
 )
 OPEN_TITLE = pattern(r"open|unsolved|unresolved|research|conjectures|session|workshop")
 DRILL = re.compile(
-    r"(^|[.,)] )(show|prove|verify|check|compute|calculate|evaluate|deduce|explain why)\b(?! or)|justify your|\(\d+ (points|marks)\)|\bhint:",
+    r"(^|[.,)] )(show|prove|verify|check|compute|calculate|evaluate|deduce|explain why)\b"
+    r"(?! or)|justify your|\(\d+ (points|marks)\)|\bhint:",
     re.I,
 )
 OUTLOOK_TITLE = pattern(
@@ -40,7 +42,8 @@ OUTLOOK_TITLE = pattern(
     r"|ouvertures?|prolongements?"
 )
 EXERCISE_TITLE = pattern(
-    r"exerci[sc]es|homework|(?<!open )problem (set|sheet) \d+|(practice|worked|review) problems|exam|faq|frequently asked"
+    r"exerci[sc]es|homework|(?<!open )problem (set|sheet) \d+|(practice|worked|review)"
+    r" problems|exam|faq|frequently asked"
     r"|^(exercise|solutions)\W*$"
 )
 
@@ -55,27 +58,33 @@ _SPEAKER = r"(?:we|I|the authors?)"
 # A sentence with one of these says that something is not known.
 OPEN = pattern(
     rf"open (problem|question|conjecture)s? ~ ({_WH}|to \w+|is|are|remains?|concerns?|asks?)",
-    r"(is|remains?|as|be|are|remain) ~ (open|unsolved|unresolved|outstanding) (\w+ )?(problem|question)s?",
+    r"(is|remains?|as|be|are|remain) ~ (open|unsolved|unresolved|outstanding) (\w+ )?(problem"
+    r"|question)s?",
     r"(is|are|remains?|remained|stays?) ((still|wide|widely|largely|completely"
     r"|currently|apparently|entirely) )+(open|unsolved|unresolved|unknown)",
     r"(leaves?|left) (\S+ ){0,12}(open|(as an?|for) open \w+)(?=[.,]| for future| the)",
-    r"(remains?|remained) (open|unsolved|unresolved|unknown|unanswered|elusive|a mystery|conjectural)",
-    r"(question|problem|conjecture|case)\b[^:]{0,160} (is|are) (open(?=[.,;)]| for| even)|unsolved|unresolved)",
+    r"(remains?|remained) (open|unsolved|unresolved|unknown|unanswered|elusive|a mystery"
+    r"|conjectural)",
+    r"(question|problem|conjecture|case)\b[^:]{0,160} (is|are) (open(?=[.,;)]| for| even)"
+    r"|unsolved|unresolved)",
     rf"(it (\w+ )?(is|seems)|leaves?( it)?) (open|unknown|undecided) ~ {_WH}",
     rf"(is|seems|was) (\w+ )?not (\w+ )?(known|understood) ~ {_WH}",
     rf"{_SPEAKER} (\w+ )?do(es)?( not|n't) (\w+ )?know( yet| at present| in general)?,? {_WH}",
     rf"{_SPEAKER} (\w+ )?do(es)?( not|n't) (\w+ )?know (of )?(an?y?|the answer)(?! ~ (ref|source))",
     r"(is|are) not (yet |even |currently )?known to \w+",
     r"(is|are) (unknown|not known)(?=[.,;)]| for| even| in general| to us| at present)",
-    rf"{_SPEAKER} (\w+ly |also |further |now |therefore |thus |even |do |would )*(conjectured?|surmise|speculate)",
+    rf"{_SPEAKER} (\w+ly |also |further |now |therefore |thus |even |do |would )*(conjectured?"
+    r"|surmise|speculate)",
     r"(natural|tempting|reasonable|plausible|led|leads? us|safe) to (conjecture|guess)",
     r"(is|are) (widely |generally |often |also )?(conjectured|believed) (that|to)",
     rf"{_SPEAKER} (also |naturally )?(wonder|ask) {_WH}",
     rf"would (\w+ )?be ~ (interesting|of (\w+ )?interest|nice|desirable) to (\w+ly )?{_FIND_OUT}",
     rf"would (\w+ )?be ~ (interesting|of (\w+ )?interest) to \w+ {_WH}",
     r"(interesting|intriguing|challenging|important|related|natural|remaining|outstanding|difficult"
-    rf"|central|major|tantali[sz]ing) (problem|question|challenge) ~ (whether|if|(is|be) to {_FIND_OUT})",
-    rf"{_SPEAKER} ~ (unable|not (been )?able|could not|cannot|can not|failed) (to )?(decide|settle)",
+    r"|central|major|tantali[sz]ing) (problem|question|challenge) ~ (whether|if"
+    rf"|(is|be) to {_FIND_OUT})",
+    rf"{_SPEAKER} ~ (unable|not (been )?able|could not|cannot|can not|failed) (to )?"
+    r"(decide|settle)",
     rf"needs? to be (clarified|determined|seen) {_WH}|remains to be (seen|determined) {_WH}",
     r"prove or disprove|(most|major|central|main) (\w+ )?(open|unsolved) (problem|question)s?",
     r"(folklore|long-?standing|well-known|famous) conjecture (that|states|asserts|says)",
@@ -96,7 +105,8 @@ WISH = pattern(
 # A problem reported from someone else.
 REPORTED = pattern(
     r"(conjectured|(?<=he )conjectures|(?<=[A-Z][a-z]{3} )conjectures) ~ that(?! satisf)",
-    rf"(asked|(?<!problem )asks|raised the question|posed the (question|problem)|left open) ~ {_WH}(?! (is|are) )",
+    r"(asked|(?<!problem )asks|raised the question|posed the (question|problem)|left open) ~"
+    rf" {_WH}(?! (is|are) )",
     r"(question|problem) (raised|posed|asked) by .{3,40} (was|is) whether",
 )
 # It was open once, which a paper mostly says before settling it.
@@ -105,11 +115,13 @@ FORMERLY = pattern(
 )
 BELIEF = pattern(r"believe|suspect|expect(ed)?|guess|suggests?|likely|plausible|probably|should")
 NO_PROOF = pattern(
-    r"(not|do(es)?n't) know how to (prove|show)|(unable|not (been )?able|failed) to (prove|show|verify)"
+    r"(not|do(es)?n't) know how to (prove|show)|(unable|not (been )?able|failed) to (prove"
+    r"|show|verify)"
     r"|(cannot|can not|could not) (yet )?(prove|show)|(no|not have a) proof|unknown|not known"
 )
 TASK = re.compile(
-    r"(?:^|[.:;,)]\s+|\n)(?:also,? |then |in particular,? )?(?:find|determine|characteri[sz]e|classify|describe"
+    r"(?:^|[.:;,)]\s+|\n)(?:also,? |then |in particular,? )?(?:find|determine|characteri[sz]e"
+    r"|classify|describe"
     r"|construct|give|prove|show|compute|decide|improve|estimate|develop|extend|generali[sz]e|study"
     r"|investigate|establish|obtain|design|solve|understand|calculate|identify|exhibit|devise|close"
     r"|explain|enumerate|count|formulate|disprove|settle|provide|explore|analy[sz]e|derive|bound"
@@ -117,7 +129,8 @@ TASK = re.compile(
     re.I,
 )
 _QUESTION = re.compile(
-    r"(^|[.:] )(Is|Are|Does|Do|Can|What (is|are)|How)\b|\b[Ss]ame (question|problem) for|, (how|what is|is there|does there)\b"
+    r"(^|[.:] )(Is|Are|Does|Do|Can|What (is|are)|How)\b|\b[Ss]ame (question|problem) for"
+    r"|, (how|what is|is there|does there)\b"
 )
 FUTURE = pattern(
     r"(future|further) (work|research|study|investigation|directions?)|open (problems|questions)"

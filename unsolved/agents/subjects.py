@@ -14,21 +14,45 @@ from unsolved.records import Document, Kind, Metadata, Problem, Subject
 
 # Each field's area, arXiv categories and first two digits of its MSC codes.
 _FIELDS = {
-    "Analysis": ("Analysis, PDEs, and Dynamics", "math.CA math.CV math.FA math.OA math.SP", "26 28 30 31 32 33 39 40 41 42 43 44 45 46 47"),
-    "PDEs and Dynamical Systems": ("Analysis, PDEs, and Dynamics", "math.AP math.DS nlin", "34 35 37"),
-    "Mathematical Physics": ("Mathematical Physics", "math-ph math.MP quant-ph hep-th gr-qc cond-mat", "70 78 80 81 82 83 85"),
+    "Analysis": (
+        "Analysis, PDEs, and Dynamics",
+        "math.CA math.CV math.FA math.OA math.SP",
+        "26 28 30 31 32 33 39 40 41 42 43 44 45 46 47",
+    ),
+    "PDEs and Dynamical Systems": (
+        "Analysis, PDEs, and Dynamics",
+        "math.AP math.DS nlin",
+        "34 35 37",
+    ),
+    "Mathematical Physics": (
+        "Mathematical Physics",
+        "math-ph math.MP quant-ph hep-th gr-qc cond-mat",
+        "70 78 80 81 82 83 85",
+    ),
     "Combinatorics": ("Discrete Mathematics and Combinatorics", "math.CO cs.DM", "05"),
     "Algebraic Geometry": ("Geometry and Topology", "math.AG", "14"),
     "Geometry": ("Geometry and Topology", "math.DG math.MG math.SG", "51 52 53 58"),
     "Topology": ("Geometry and Topology", "math.AT math.GT math.GN math.KT", "19 54 55 57"),
-    "Algebra": ("Algebra and Representation Theory", "math.AC math.GR math.RA math.RT math.QA math.CT", "06 08 12 13 15 16 17 18 20 22"),
-    "Applied Mathematics": ("Applied and Computational Mathematics", "math.NA math.OC cs.NA cs.SY eess q-fin q-bio econ", "49 65 74 76 86 90 91 92 93"),
+    "Algebra": (
+        "Algebra and Representation Theory",
+        "math.AC math.GR math.RA math.RT math.QA math.CT",
+        "06 08 12 13 15 16 17 18 20 22",
+    ),
+    "Applied Mathematics": (
+        "Applied and Computational Mathematics",
+        "math.NA math.OC cs.NA cs.SY eess q-fin q-bio econ",
+        "49 65 74 76 86 90 91 92 93",
+    ),
     "Number Theory": ("Number Theory", "math.NT", "11"),
     "Theoretical Computer Science": ("Theoretical Computer Science", "cs math.IT", "68 94"),
     "Probability": ("Probability, Statistics, and ML", "math.PR", "60"),
-    "Statistics and Machine Learning": ("Probability, Statistics, and ML", "math.ST stat cs.LG", "62"),
+    "Statistics and Machine Learning": (
+        "Probability, Statistics, and ML",
+        "math.ST stat cs.LG",
+        "62",
+    ),
     "Logic and Foundations": ("Logic and Foundations", "math.LO", "03"),
-}  # fmt: skip
+}
 OTHER = Subject("Other / Cross-disciplinary", "Other")
 AREAS = {area for area, _, _ in _FIELDS.values()} | {OTHER.area}
 _SAMPLE = 40_000  # characters of a paper that show its subject well enough

@@ -8,8 +8,8 @@ from functools import cache
 from importlib.resources import files
 
 STOP_WORDS = frozenset(
-    "a an the of for in on to and or is are be by with that this it its as at from if not no all any"  # noqa: SIM905
-    " we has have than then there which de des du la le les un une et est que".split()
+    "a an the of for in on to and or is are be by with that this it its as at from if not"  # noqa: SIM905
+    " no all any we has have than then there which de des du la le les un une et est que".split()
 )
 WORD = re.compile(r"[^\W\d_]{2,}")
 _ENDING = re.compile(r"(?<=\w{3})(?:ers|ings?|ed|ly|ies|y|es|(?<![su])s|e|er)$")

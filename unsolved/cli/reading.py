@@ -84,7 +84,8 @@ def _brief(record: dict[str, Any]) -> str:
         record["page"] and f"page {record['page']}",
     ]
     lines = [
-        f"{record['id']}  {record['state']}, {record['open_status']}  [{record['taxonomy_level_1']}]",
+        f"{record['id']}  {record['state']}, {record['open_status']} "
+        f" [{record['taxonomy_level_1']}]",
         ", ".join(filter(None, place)),
         *(f"To review: {detail}" for detail in record["review_details"]),
     ]

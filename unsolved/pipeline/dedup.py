@@ -28,9 +28,8 @@ class Dedup:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._index: Any = None
-        self._owners: list[
-            str
-        ] = []  # of each vector: a problem has its question's, then its statement's
+        # Of each vector: a problem has its question's, then its statement's.
+        self._owners: list[str] = []
         self._position: dict[str, int] = {}  # of each problem's latest vectors
         self._last_number = 0
 
@@ -40,7 +39,7 @@ class Dedup:
         return embed(texts, self._settings.embedding_model)
 
     def follow_settings(self) -> bool:
-        """Run dedup over the whole store again if its settings have changed; tell whether they had."""
+        """Compare the whole store again if the settings have changed; tell whether they had."""
         with transaction(self._settings, create=True) as connection:
             if similar.dedup_settings(connection) == fingerprint(self._settings):
                 return False

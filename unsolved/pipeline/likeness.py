@@ -23,13 +23,15 @@ _SYNONYMS = {
     r"\dots": r"\ldots", r"\cdots": r"\ldots", r"\rightarrow": r"\to", r"\longrightarrow": r"\to",
     r"\varepsilon": r"\epsilon", r"\varphi": r"\phi", r"\varnothing": r"\emptyset", r"\mid": "|",
     r"\vert": "|", r"\lvert": "|", r"\rvert": "|", r"\lVert": r"\|", r"\rVert": r"\|", r"\ast": "*",
-    r"\colon": ":", r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\overline": r"\bar", r"\land": r"\wedge",
-    r"\widehat": r"\hat", r"\widetilde": r"\tilde", r"\lor": r"\vee", r"\prime": "'", r"\lnot": r"\neg",
-    r"\implies": r"\Rightarrow", r"\Longrightarrow": r"\Rightarrow", r"\backslash": r"\setminus",
+    r"\colon": ":", r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\overline": r"\bar",
+    r"\land": r"\wedge", r"\widehat": r"\hat", r"\widetilde": r"\tilde", r"\lor": r"\vee",
+    r"\prime": "'", r"\lnot": r"\neg", r"\implies": r"\Rightarrow",
+    r"\Longrightarrow": r"\Rightarrow", r"\backslash": r"\setminus",
 }  # fmt: skip
 # Ways of posing a statement that do not change what it says.
 _FRAME = re.compile(
-    r"^(?:conjecture|problem|question)\s*[.:]|\b(?:is it (?:true|the case)|prove(?: or disprove)?|show"
+    r"^(?:conjecture|problem|question)\s*[.:]|\b(?:is it (?:true|the case)"
+    r"|prove(?: or disprove)?|show"
     r"|we conjecture|it is conjectured) that\b",
     re.I,
 )
@@ -81,7 +83,7 @@ def _spelled(text: str) -> str:
 def judge(
     first: Wording, second: Wording, questions: float, statements: float, threshold: float
 ) -> tuple[Likeness, str] | None:
-    """Judge by the cosines of the questions and of the statements. None: they are not even related."""
+    """Judge by the cosines of the questions and of the statements. None: not even related."""
     leans = any(
         len(tokens(wording.question)) < _FEWEST_TOKENS and wording.statement != wording.question
         for wording in (first, second)

@@ -16,7 +16,10 @@ _KEYWORDS = (
     "|teorema|conjetura|congettura|problema|pregunta"
 )
 _NOT_A_NAME = r"(?!(?:By|In|From|For|Of|See|To|If|On|With|Using|This|That|And|Then|Thus|Our|Now)\b)"
-_NUMBER = r"(?:[A-Z]\.?)?\d+(?:[.\-–]\d+)*(?:\.?[a-z](?![\w’']))?[′'’*∗]*|(?:[IVX]+|[A-Z])(?:\.\d+)*[′'*]*"
+_NUMBER = (
+    r"(?:[A-Z]\.?)?\d+(?:[.\-–]\d+)*(?:\.?[a-z](?![\w’']))?[′'’*∗]*|(?:[IVX]+|[A-Z])"
+    r"(?:\.\d+)*[′'*]*"
+)
 _HEAD = re.compile(
     rf"""\s*(?P<star>[*∗]\s*)?(?:\(?(?P<first>\d+(?:\.\d+)*)[.)]?\s+)?
     (?P<name>{_NOT_A_NAME}(?:[A-ZÀ-Þ][\w’'–-]*\s+(?:(?:open|research)\s+)?){{0,4}}?
@@ -102,7 +105,7 @@ def _note_end(text: str, start: int, after_stop: bool) -> int | None:
     for index in range(opening, min(len(text), opening + 240)):
         depth += (text[index] == text[opening]) - (text[index] == closer)
         if depth == 0:
-            # After the stop, "(CH)" is a hypothesis of the statement; a name or a citation is a note.
+            # After the stop, "(CH)" is a hypothesis; a name or a citation is a note.
             named = re.search(r"[A-Z][^\W\dA-Z]{2}|\[|\d{4}", text[opening:index])
             return index + 1 if named or not after_stop else None
     return None

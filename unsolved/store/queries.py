@@ -24,7 +24,10 @@ class Stats:
 def records_query(condition: str) -> str:
     """Return the query for the records that meet a condition, in a fixed order."""
     every = files("unsolved.store").joinpath("records.sql").read_text(encoding="utf-8")
-    return f"SELECT * EXCLUDE (position) FROM ({every}) WHERE {condition} ORDER BY paper_id, position, id"
+    return (
+        f"SELECT * EXCLUDE (position) FROM ({every}) WHERE {condition} ORDER BY paper_id,"
+        " position, id"
+    )
 
 
 def records(
@@ -40,7 +43,8 @@ def count_states(connection: Connection, ids: Collection[str]) -> dict[str, int]
 
 
 def stats(connection: Connection) -> Stats:
-    accepted = """FROM states s JOIN revisions r ON r.problem_id = s.problem_id AND number = revision
+    accepted = """FROM states s
+        JOIN revisions r ON r.problem_id = s.problem_id AND number = revision
         WHERE state = 'accepted'"""
     failures = """SELECT source, arg_max(cause, failed_at) AS cause FROM failures f
         WHERE NOT EXISTS (FROM readings r WHERE r.source = f.source AND read_at > failed_at)

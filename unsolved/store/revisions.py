@@ -95,7 +95,8 @@ def supersede(connection: Connection, ids: Sequence[str]) -> None:
     if ids:
         connection.execute(
             """INSERT INTO revisions
-            SELECT * REPLACE (number + 1 AS number, '' AS digest, true AS superseded, ? AS created_at)
+            SELECT * REPLACE (number + 1 AS number, '' AS digest, true AS superseded,
+                ? AS created_at)
             FROM latest WHERE problem_id IN (SELECT unnest(?))""",
             [now(), list(ids)],
         )

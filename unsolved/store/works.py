@@ -27,8 +27,9 @@ class Saved:
 
 def is_mined(connection: Connection, key: str, source: str) -> bool:
     """Tell whether some content is in the store, and was not since replaced at this very path."""
-    query = """SELECT count(*) FROM readings r WHERE key = $1 AND $1 = coalesce(
-        (SELECT arg_max(key, read_at) FROM readings WHERE source = $2 AND work_id = r.work_id), $1)"""
+    query = """SELECT count(*) FROM readings r WHERE key = $1 AND $1 = coalesce((
+        SELECT arg_max(key, read_at) FROM readings WHERE source = $2 AND work_id = r.work_id
+        ), $1)"""
     return bool(value(connection, query, key, source))
 
 

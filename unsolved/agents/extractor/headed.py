@@ -16,11 +16,13 @@ _REACH = 6  # blocks after a heading in which its question may still come
 # A problem that a paper sets up in order to solve it or to study its complexity.
 _FORMULATION = cues.pattern(
     r"^\W*(minimi[sz]e|maximi[sz]e)|subject to|s\.t\. ¤|^\W*¤\W*$|(input|instance|given)\s?:"
-    r"|(^|[.,] )find (an? |the )?(\w+ ){0,2}¤( and ¤)?,? (such that|satisfying|with|so that|solving|that)"
+    r"|(^|[.,] )find (an? |the )?(\w+ ){0,2}¤( and ¤)?,? (such that|satisfying|with|so that"
+    r"|solving|that)"
 )
 _INSTANCE = re.compile(r"(^|\n|\. )\W*(input|instance|given|parameter)s?\s?[:.]", re.I)
 _COMMENTARY = re.compile(
-    r"\W*(Note|Remark|Context|Comment|Background|History|See|This|It is (well[- ])?known|We (know|note)"
+    r"\W*(Note|Remark|Context|Comment|Background|History|See|This|It is (well[- ])?known"
+    r"|We (know|note)"
     r"|The (answer|motivation|best)|One might|For (background|motivation))\b"
 )
 

@@ -16,7 +16,8 @@ from unsolved.records import Form, Format, Kind
 _LONGEST_SECTION = 2500  # characters; a longer one is an essay, searched for problems in its prose
 _REACH = 4  # paragraphs after an item that may still belong to it
 _PROBLEM_HEADING = re.compile(
-    r"\W*((?:Open |Research )?(?:Problem|Question|Conjecture)(?:\s*#?\s*[A-Z]?\d+(?:\.\d+)*|(?=\s*[:.(]|$)))"
+    r"\W*((?:Open |Research )?(?:Problem|Question|Conjecture)(?:\s*#?\s*[A-Z]?\d+(?:\.\d+)*"
+    r"|(?=\s*[:.(]|$)))"
 )
 _ANNOUNCEMENT = cues.pattern(
     r"(following|some|several|few|two|three|four|five|many|list of|with) ~ (questions|open problems"

@@ -14,39 +14,48 @@ from unsolved.records import Form, Kind
 _LONGEST_SETUP = 3  # sentences
 # The sentence speaks of problems, without stating one.
 _ABOUT_PROBLEMS = cues.pattern(
-    r"(some|several|many|few|number of|list of|other|various|these|two|three|more|further|following)"
+    r"(some|several|many|few|number of|list of|other|various|these|two|three|more|further"
+    r"|following)"
     r" (\w+ ){0,3}(problems|questions|conjectures)(?!.*(whether|\?))",
     r"(the|a) following( \w+){0,3}\W*$|as follows\W*$",
     r"(this|that|the|our|my) (\w+ )?(problem|question|conjecture)( is (still )?open)?\W*$",
-    r"^\W*(\w+, )?the (general|remaining|other) cases? (is|are|remains?) (\w+ )?(open|unsolved)\W*$",
+    r"^\W*(\w+, )?the (general|remaining|other) cases? (is|are|remains?) (\w+ )?(open"
+    r"|unsolved)\W*$",
     r"(in|see) (section|§) ?\d|thanks?|grateful",
-    r"^\W*(\w+,? ){0,3}(this|that|the|these|both|his|her|their|our) (\w+ ){0,2}(problem|question|conjecture)s?"
+    r"^\W*(\w+,? ){0,3}(this|that|the|these|both|his|her|their|our) (\w+ ){0,2}(problem"
+    r"|question|conjecture)s?"
     r"( \[[^]]*\])? (is|are|remains?|has been|was) (\w+ ){0,3}(open|unsolved|unresolved)",
     r"(conjecture|question|problem) \d\S* ~ (open|unsolved|unknown)",
 )
 _POINTS_BACK = re.compile(
-    r"(?:\b(?:prove|show|verify|decide|settle|establish) (?:this|it|that)|\bthis is (?:\w+ )?(?:true|the case"
-    r"|possible|so)|\b(?:leave|leaves) (?:this|it)\b.*|^\W*(?:\w+,? )?(?:this|it) (?:is|remains|seems)"
+    r"(?:\b(?:prove|show|verify|decide|settle|establish) (?:this|it|that)|\bthis is (?:\w+ )?"
+    r"(?:true|the case"
+    r"|possible|so)|\b(?:leave|leaves) (?:this|it)\b.*|^\W*(?:\w+,? )?(?:this|it) (?:is"
+    r"|remains|seems)"
     r" (?:\w+ ){0,4}(?:open|unknown|not known|unsolved)(?: problem| question)?)\W*$",
     re.I,
 )
 _SETUP = re.compile(r"(^\W*|: )(Let|Suppose|Assume|Given|Consider|Fix|Denote|Divide|Soit)\b")
 _FOLLOW_UP = re.compile(
-    r"\W*(If (so|not|yes|true)|In particular|More (precisely|generally|specifically)|For (example|instance)"
+    r"\W*(If (so|not|yes|true)|In particular|More (precisely|generally|specifically)"
+    r"|For (example|instance)"
     r"|Or|And|That is|In other words|Equivalently|What (about|if)|Specifically|Namely)\b"
 )
 _RESTATES = re.compile(r"\b(such|it|this|these|them)\b(?! true| possible| that| as)|^\W*I\.e", re.I)
 _ANSWER = cues.pattern(
     r"^\W*(yes|no|indeed|of course|clearly|well|certainly|obviously)\W|the answer (is|turns)"
-    r"|(to|we|will) (\w+ )?(answer|address) (this|these|it|that)|it turns out|this is the (problem|question)"
+    r"|(to|we|will) (\w+ )?(answer|address) (this|these|it|that)|it turns out"
+    r"|this is the (problem|question)"
     r"|(by|see) (theorem|section|proposition|corollary)|in this (paper|section|note|article|work)"
 )
 _INVITATION = cues.pattern(
     r"(natural|interesting|intriguing|obvious|related|further|another) (question|problem)s?"
-    r"|(natural|interesting|tempting) to ask|wonder|(we|I) ask|(raises?|leads? to|suggests?) the \w* ?question"
+    r"|(natural|interesting|tempting) to ask|wonder|(we|I) ask|(raises?|leads? to|suggests?)"
+    r" the \w* ?question"
 )
 _QUESTION_WORD = re.compile(
-    r"(^|[,:;] )\W*(is|are|does|do|can|could|must|what|which|how|when|for wh|under wh|why|will|would"
+    r"(^|[,:;] )\W*(is|are|does|do|can|could|must|what|which|how|when|for wh|under wh|why"
+    r"|will|would"
     r"|has|have|should|to what|in wh|if|est-|quel)",
     re.I,
 )

@@ -16,7 +16,8 @@ from unsolved.records import Form, Kind
 # These tie a sentence to neighbours that it has now lost.
 _CONNECTIVE = re.compile(
     r"^(?:(?:Moreover|Furthermore|However|Finally|First(?:ly)?|Second(?:ly)?|Next|Now|Also|Thus|Hence"
-    r"|Similarly|In addition|In particular|On the other hand|As usual|Lastly|Indeed|In fact|Of course"
+    r"|Similarly|In addition|In particular|On the other hand|As usual|Lastly|Indeed|In fact"
+    r"|Of course"
     r"|More generally|For (?:example|instance|convenience|brevity)|To this end),? "
     r"|(?:We |Let us )?(?:first |now )?(?:[Rr]ecall|[Nn]ote) that )+(?=[a-z$])"
 )

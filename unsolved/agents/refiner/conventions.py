@@ -14,8 +14,10 @@ from unsolved.records import Kind
 
 _HINT = re.compile(r"throughout|\ball\b|always|unless|henceforth|\btous\b|\btoutes\b", re.I)
 _SCOPE = (
-    r"(throughout|henceforth|from now on|in (this|the (whole|present|entire)) (paper|note|article|work|section)"
-    r"|in what follows|unless (otherwise|stated|specified)|dans (ce|cet|cette|tout)|considered|assumed)"
+    r"(throughout|henceforth|from now on|in (this|the (whole|present|entire)) (paper|note"
+    r"|article|work|section)"
+    r"|in what follows|unless (otherwise|stated|specified)|dans (ce|cet|cette|tout)|considered"
+    r"|assumed)"
 )
 _UNIVERSAL = re.compile(
     r"\b(?:all|every|tous les|toutes les)(?: (?:the|our|of))* (?P<subject>[\w-]+(?: [\w-]+){0,3}?)"
@@ -64,7 +66,8 @@ def topic(paper: Paper, candidate: Candidate) -> Need | None:
     title = paper.sentences(headings[-1])
     words = " ".join(sentence.words for sentence in title)
     generic = cues.PROBLEM_TITLE.search(words) or re.search(
-        r"\d{4}|^(Chapter|Part|Problem|Statement|Table|(Still )?[Oo]pen$)|Introduction|Miscell|Other",
+        r"\d{4}|^(Chapter|Part|Problem|Statement|Table|(Still )?[Oo]pen$)|Introduction"
+        r"|Miscell|Other",
         words,
     )
     return None if generic or not title else Need("topic", tuple(title), label="Topic")

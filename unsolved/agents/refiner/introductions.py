@@ -20,15 +20,18 @@ _BINDER = re.compile(
     rf"\\(?:sum|prod|big\w+|max|min|sup|inf|lim\w*|int)\s*_\s*({GROUP}|.)|\\(?:forall|exists|\{{)(.{{1,24}})|\\mapsto"
 )
 _NAMED_BEFORE = re.compile(
-    r"(denoted?( it| this)?( by| as)?|write|written|define|defined|call(ed)?|set|put|let|note|notation|use)( the [\w -]{1,40})?,? $",
+    r"(denoted?( it| this)?( by| as)?|write|written|define|defined|call(ed)?|set|put|let|note"
+    r"|notation|use)( the [\w -]{1,40})?,? $",
     re.I,
 )
 _NAMED_AFTER = re.compile(
-    r",? (?:\(resp[^)]*\) )?(?:will |to |shall )?(denotes?|stands? for|refers? to|means|counts|represents?|(is|are) defined|be\b|for short|is (the|an?)\b|are the|to be|as the|for the)",
+    r",? (?:\(resp[^)]*\) )?(?:will |to |shall )?(denotes?|stands? for|refers? to|means|counts"
+    r"|represents?|(is|are) defined|be\b|for short|is (the|an?)\b|are the|to be|as the|for the)",
 )
 _QUANTIFIED_KIND = re.compile(
     r"\b(all|every|each|any|some|exists?|given|for|an?)( \w+){0,2}"
-    r"( constants?| functions?| terms?| maps?| polynomials?| operations?| sequences?|(?<=all)|(?<=every)) $",
+    r"( constants?| functions?| terms?| maps?| polynomials?| operations?| sequences?|(?<=all)"
+    r"|(?<=every)) $",
     re.I,
 )
 _NAMES_A_FUNCTION = re.compile(
@@ -38,12 +41,13 @@ _NAMES_A_FUNCTION = re.compile(
 _USING = frozenset(
     "of in on to that is are does do then whether with than have has and or by from at into over"  # noqa: SIM905
     " under the if when as be can must for implies imply hold holds but not contain contains"
-    " satisfies satisfy between about what which determine compute find estimate bound is it".split()
+    " satisfies satisfy between about what which determine compute find estimate"
+    " bound is it".split()
 )
 
 
 def _heads(formula: str) -> list[Symbol]:
-    """Return the symbols that a formula could be introducing: `f` in "f(x) = ...", both in "a, b"."""
+    """Return the symbols that a formula may introduce: `f` in "f(x) = ...", both in "a, b"."""
     found, depth, expecting = [], 0, True
     starts = dict(symbols(formula))
     for match in re.finditer(r"\\begin\{\w+\}|\\[a-zA-Z]+|\\.|.", formula):
@@ -124,7 +128,8 @@ def bound_in(sentences: tuple[Sentence, ...]) -> set[Symbol]:
                 for _, s in symbols(match[1] or match[2] or "")
             ]
             quantified = re.search(
-                r"\b(all|every|each|any|some|exists?|given|let|for|there|which|fixed|an?)\b[^.¤]{0,30}(¤,? (and )?)*$",
+                r"\b(all|every|each|any|some|exists?|given|let|for|there|which|fixed"
+                r"|an?)\b[^.¤]{0,30}(¤,? (and )?)*$",
                 before,
                 re.I,
             )

@@ -11,7 +11,8 @@ from unsolved.records import Kind, Reason
 _SETS_UP = re.compile(r"\W*(Let|Suppose|Assume|Given|Consider|Fix|Soit)\b")
 _LEANS_BACK = re.compile(
     r"\W*(Then|This|These|Such|It|Its|They|In (this|that) case|If (so|this|in addition|moreover)"
-    r"|Otherwise|We (call|denote|refer to) (this|these|such|it|them)|.{0,40}(property|conditions?) above)\b"
+    r"|Otherwise|We (call|denote|refer to) (this|these|such|it|them)|.{0,40}(property"
+    r"|conditions?) above)\b"
 )
 _NAMES_ONLY = re.compile(r"\W*We (?:then )?(?:say|call)(?!.*\b(?:if|iff|when|whenever|provided)\b)")
 _GOES_ON = re.compile(r"\W*(That is|In other words|Here|More precisely|Namely|This means)\b")
@@ -32,7 +33,7 @@ def defining_passage(paper: Paper, sentence: Sentence) -> tuple[Sentence, ...]:
     """Widen a defining sentence to what it cannot be read without."""
     passage = [sentence]
     for before in paper.before(sentence, int(" above" in sentence.words))[:2]:
-        # "We call (P, R) a representation" leaves it to the sentence before to say what P and R are.
+        # "We call (P, R) a representation" leaves the sentence before to say what P and R are.
         names_only = _NAMES_ONLY.match(sentence.words) and passage == [sentence]
         sets_up = names_only or (_SETS_UP.match(before.words) and len(before.text) < 300)
         if not (
@@ -66,6 +67,6 @@ def is_definition(paper: Paper, index: int) -> bool:
 
 
 def nearness(paper: Paper, sentence: Sentence, to: Sentence) -> float:
-    """Score from 0 to 1 how close a sentence stands to another; before counts for more than after."""
+    """Score from 0 to 1 how close a sentence stands to another; before is closer than after."""
     distance = to.block - sentence.block
     return 1 / (1 + distance / 8) if sentence < to else 0.7 / (1 - distance / 2)

@@ -21,7 +21,8 @@ STATEMENT = re.compile(
 )
 # A pointer that the reader may ignore.
 ASIDE = re.compile(
-    r"\s*\((?:[Ss]ee|[Cc]f\.|[Cc]ompare|e\.g\.,? see|as in|Fig|Theorem|Section|Definition|Lemma)(?:[^()]|\([^()]*\))*\)"
+    r"\s*\((?:[Ss]ee|[Cc]f\.|[Cc]ompare|e\.g\.,? see|as in|Fig|Theorem|Section|Definition"
+    r"|Lemma)(?:[^()]|\([^()]*\))*\)"
     r"|[,;] (?:see|cf\.) (?:also )?(?:Section|Fig|Table|\[)[^.;]*(?:\.\d[^.;]*)*"
 )
 _EQUATION = re.compile(
@@ -31,27 +32,39 @@ _BARE_NUMBER = re.compile(r"\b(?:in|of|[Ss]ee|[Cc]f\.|to|from|and|Archive,) (\d+
 _STARRED = re.compile(r"\$\((?:\\ast|\*|\\star)\)\$")
 _FIGURE = re.compile(
     r"\b(?:Fig(?:ure|\.)s?|Tables?) ?\d|\[figure\]|(?:figure|picture|diagram|table) (?:above|below)"
-    r"|(?:shown|seen|pictured|depicted|illustrated|drawn) (?:above|below)|following (?:figure|picture)",
+    r"|(?:shown|seen|pictured|depicted|illustrated|drawn) (?:above|below)|following (?:figure"
+    r"|picture)",
     re.I,
 )
 _PREVIOUS = re.compile(
-    r"\b(?:(?:previous|preceding|preceeding|above|last|same|this|that) (?P<a>problem|question|conjecture"
+    r"\b(?:(?:previous|preceding|preceeding|above|last|same|this|that) (?P<a>problem|question"
+    r"|conjecture"
     r"|theorem|lemma|proposition|corollary|result|example|definition)|(?P<b>problem|question|conjecture"
     r"|theorem|lemma) above)s?\b",
     re.I,
 )
 _POINTER = re.compile(
-    r"\b(?P<word>this|these|those|such(?: an?)?|our|the (?:above|previous|preceding|aforementioned|same))"
-    r" (?!that\b|as\b|way\b|end\b|leads?\b|raises?\b|suggests?\b|motivates?\b)(?P<phrase>(?:¤-?|[\w-]+)(?: [a-z-]+){0,2})"
-    r"|\b(?P<bare>the (?:former|latter|converse|(?:constant|exponent)(?=.{0,12} be (?:improved|lowered|reduced))|gap(?! between)|(?:general |remaining )?case(?= .{0,60}(?:remains|is \w* ?open))|(?:upper and |upper |lower )*bounds?(?! (?:of|on|for|in (?:Th|Co)|¤))|algorithm|analysis|construction|answer)"
-    r"|^\W*(?:is|does) (?:it|this|that) (?:\w+ )?(?:true|hold|possible|so)(?! that| to| for| if)|as (?:above|before)|(?:defined|described|given|notations?) above|what about|what if|^\W*(?:and|or|if so|if not|also|similarly|more generally|in particular|conversely))\b",
+    r"\b(?P<word>this|these|those|such(?: an?)?|our|the (?:above|previous|preceding"
+    r"|aforementioned|same))"
+    r" (?!that\b|as\b|way\b|end\b|leads?\b|raises?\b|suggests?\b|motivates?\b)"
+    r"(?P<phrase>(?:¤-?|[\w-]+)(?: [a-z-]+){0,2})"
+    r"|\b(?P<bare>the (?:former|latter|converse|(?:constant|exponent)(?=.{0,12} be (?:improved"
+    r"|lowered|reduced))|gap(?! between)|(?:general |remaining )?case(?= .{0,60}(?:remains"
+    r"|is \w* ?open))|(?:upper and |upper |lower )*bounds?(?! (?:of|on|for|in (?:Th|Co)|¤))"
+    r"|algorithm|analysis|construction|answer)"
+    r"|^\W*(?:is|does) (?:it|this|that) (?:\w+ )?(?:true|hold|possible|so)(?! that| to| for"
+    r"| if)|as (?:above|before)|(?:defined|described|given|notations?) above|what about"
+    r"|what if|^\W*(?:and|or|if so|if not|also|similarly|more generally|in particular"
+    r"|conversely))\b",
     re.I,
 )
 _PAPERS_OWN = cues.pattern(
-    r"(our|my) (\w+ ){0,2}(results?|methods?|proofs?|approach|techniques?|constructions?|algorithms?"
+    r"(our|my) (\w+ ){0,2}(results?|methods?|proofs?|approach|techniques?|constructions?"
+    r"|algorithms?"
     r"|analysis|arguments?|bounds?|theorems?|framework|setting|work|ideas?|model|examples?)",
     r"(this|the present|the current) (paper|work|article|note|section|result|thesis)",
-    r"(presented|developed|used|obtained|considered|described|discussed|studied) (here|above|below)",
+    r"(presented|developed|used|obtained|considered|described|discussed|studied) (here"
+    r"|above|below)",
 )
 _GLOSS = re.compile(
     r"^\W*(Here|Recall that|By .{2,40} (we|I) mean)\b|^(\S+ ){1,4}here (is|are|means)\b"

@@ -18,22 +18,50 @@ Term = tuple[str, ...]
 
 _TERM = r"[“\"‘]?(?P<term>(?:¤+-)?[^\W\d][\w’'-]*(?: (?:¤+-)?[^\W\d][\w’'-]*){0,4}?)[”\"’]?"
 _ARTICLE = r"(?:(?:an?|the) )?"
-_ENDS = r"(?=,| if\b| iff\b| when| lorsque| si\b| provided| for\b| of\b| in\b| on\b| with\b| \(| ¤|[.;:)])"
+_ENDS = (
+    r"(?=,| if\b| iff\b| when| lorsque| si\b| provided| for\b| of\b| in\b| on\b| with\b"
+    r"| \(| ¤|[.;:)])"
+)
 _DEFINING = [
     (re.compile(pattern, re.I), score)
     for pattern, score in (
-        (rf"\b(?:called|termed|known as|referred to as|said to (?:be|have|form)|dite?|appelée?) (?:\w+ly )?{_ARTICLE}{_TERM}{_ENDS}", 3),
-        (rf"\b(?:say|call)\b.{{0,120}}? (?:is|are|has|¤+|it|them) {_ARTICLE}{_TERM}(?: \([^)]*\))?(?: (?:of|for|on|in) ¤+)?,? (?:if|iff|when|provided|whenever)\b", 3),
-        (rf"\b(?:call|refer to) (?:¤+|it|them|(?:this|these|such an?|an?)(?: \w+(?= an? | the | ¤| as ))?)(?: ¤+)?(?: as)? {_ARTICLE}{_TERM}{_ENDS}", 3),
+        (
+            r"\b(?:called|termed|known as|referred to as|said to (?:be|have|form)|dite?"
+            rf"|appelée?) (?:\w+ly )?{_ARTICLE}{_TERM}{_ENDS}",
+            3,
+        ),
+        (
+            rf"\b(?:say|call)\b.{{0,120}}? (?:is|are|has|¤+|it|them) {_ARTICLE}{_TERM}"
+            r"(?: \([^)]*\))?(?: (?:of|for|on|in) ¤+)?,? (?:if|iff|when|provided|whenever)\b",
+            3,
+        ),
+        (
+            r"\b(?:call|refer to) (?:¤+|it|them|(?:this|these|such an?|an?)(?: \w+(?= an? | the "
+            rf"| ¤| as ))?)(?: ¤+)?(?: as)? {_ARTICLE}{_TERM}{_ENDS}",
+            3,
+        ),
         (rf"\bdefine[sd]? (?:an?|the|its) {_TERM}(?= of\b| to be| as\b| by\b| for\b|,? ¤)", 3),
         (rf"\bby {_ARTICLE}{_TERM}(?: ¤+)?,? (?:we|I) (?:\w+ )?mean", 3),
-        (rf"^\W*(?:recall that )?an? [^,.]{{2,60}}? (?:is|has) {_ARTICLE}{_TERM}(?: \([^)]*\))?,? (?:if|iff|when|provided)\b", 2.5),
+        (
+            rf"^\W*(?:recall that )?an? [^,.]{{2,60}}? (?:is|has) {_ARTICLE}{_TERM}"
+            r"(?: \([^)]*\))?,? (?:if|iff|when|provided)\b",
+            2.5,
+        ),
         (rf"(?:¤|\bit) (?:is|are) {_ARTICLE}{_TERM},? (?:if|iff|when|provided)\b", 1.4),
         (r"^\W*an? \w+ ¤+ (?P<term>[a-z]+s) ¤[^,.]{0,40} (?:if|iff|when)\b", 3),
-        (rf"^\W*(?:here,? |recall that )?{_ARTICLE}{_TERM}(?: (?:means|refers to|stands for|measures)|,? \(?denoted)\b", 2.5),
-        (rf"(?:^\W*|recall that |, )(?:an?|the) {_TERM}(?:,? ¤+,?)?(?: \([^)]*\))?(?: (?:of|for|in|on|over) [^,.]{{1,50}}?)? (?:is (?:an?|the|one|any|defined)|consists of|asks|has as)\b", 1.5),
+        (
+            rf"^\W*(?:here,? |recall that )?{_ARTICLE}{_TERM}(?: (?:means|refers to|stands for"
+            r"|measures)|,? \(?denoted)\b",
+            2.5,
+        ),
+        (
+            rf"(?:^\W*|recall that |, )(?:an?|the) {_TERM}(?:,? ¤+,?)?(?: \([^)]*\))?(?: (?:of"
+            rf"|for|in|on|over) [^,.]{{1,50}}?)? (?:is (?:an?|the|one|any|defined)|consists of"
+            r"|asks|has as)\b",
+            1.5,
+        ),
     )
-]  # fmt: skip
+]
 _DEFINING_WORD = cues.pattern(
     r"call(ed)?|sa(y|id)|defin\w+|denot\w+|if|iff|means?|(is|are|be) (an?|the|one|any)|known as"
     r"|measures|introduc\w+|refers?|consists?|asks|dite?|appel\w+|whenever|provided|which is"
@@ -45,7 +73,11 @@ _LONGEST_GLOSS = 320
 ACRONYM = re.compile(
     r"(?<![\w\[-])(?:[a-z]{1,2}-)?[A-Z][a-z]?[A-Z][A-Za-z]{0,4}?(?=s?\b)(?![^\[]*\])"
 )
-_INTRODUCED = r"(?:\((?:or |abbreviated |briefly,? )?(?:an? )?{0}s?(?: for short|,? in short)?[),;]|\b(?:or|an?|short) {0}s?[.,]|^\W*{0} (?:means|stands|is the|denotes)|{0}s? for short|^\W*(?:An?|The) {0}[ -]\w+ is an?\b|\b{0} \([a-z])"
+_INTRODUCED = (
+    r"(?:\((?:or |abbreviated |briefly,? )?(?:an? )?{0}s?(?: for short"
+    r"|,? in short)?[),;]|\b(?:or|an?|short) {0}s?[.,]|^\W*{0} (?:means|stands|is the|denotes)"
+    r"|{0}s? for short|^\W*(?:An?|The) {0}[ -]\w+ is an?\b|\b{0} \([a-z])"
+)
 
 
 @dataclass(frozen=True)
@@ -161,7 +193,7 @@ class Glossary:
             s for s in self._paper.search(spelled) if spelled.search(s.words) and "?" not in s.words
         ]
         near = [s for s in found if 0 <= origin.block - s.block <= 2]
-        # Two or three initials fit many phrases by chance, so a far one must be the paper's refrain.
+        # Two or three initials fit many phrases by chance, so a far one must be a refrain.
         phrases = Counter(
             match.lower().rstrip("s") for s in found for match in spelled.findall(s.words)
         )

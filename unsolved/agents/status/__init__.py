@@ -4,24 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from unsolved.agents import cues as cues
 from unsolved.agents.candidates import Candidate
 from unsolved.agents.credit import Credit
 from unsolved.agents.paper import Paper
-from unsolved.agents.paper import Sentence as Sentence
-from unsolved.agents.paper import keyword as keyword
 from unsolved.agents.status.elsewhere import from_abstract, from_mentions
 from unsolved.agents.status.nearby import from_comments, from_marks
-from unsolved.agents.words import stems as stems
-from unsolved.records import DONE as DONE
-from unsolved.records import (
-    Doubt,
-    Evidence,
-    Reason,
-    Status,
-)
-from unsolved.records import Form as Form
-from unsolved.records import Kind as Kind
+from unsolved.records import Doubt, Evidence, Reason, Status
 
 
 @dataclass(frozen=True)

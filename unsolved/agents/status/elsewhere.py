@@ -33,14 +33,20 @@ def from_mentions(paper: Paper, candidate: Candidate, credit: Credit) -> Iterato
     ]
     if not handles:
         return
-    it = rf"(?:the )?(?:open )?(?:{'|'.join(map(re.escape, handles))})(?!\.?\d|\w)(?![^\[]*\]| (?:of|in|from) \[)"
+    it = (
+        rf"(?:the )?(?:open )?(?:{'|'.join(map(re.escape, handles))})(?!\.?\d|\w)(?![^\[]*\]"
+        r"| (?:of|in|from) \[)"
+    )
     proof = re.compile(
-        rf"\W*(?:an? |the )?(?:proof|disproof|solution|resolution|counter-?examples?) (?:of|to) {it}(?P<rest>.*)",
+        r"\W*(?:an? |the )?(?:proof|disproof|solution|resolution|counter-?examples?) (?:of"
+        rf"|to) {it}(?P<rest>.*)",
         re.I,
     )
     said = re.compile(
-        rf"{SETTLE} (?:\w+ ){{0,2}}?{it}|{GIVES}(?:proof of|counter-?examples? to|(?:answer|solution) to) {it}"
-        rf"|{it},? (?:is|was|has been|have been|are|turns out to be) (?:\w+ ){{0,2}}?(?:true|false|{SETTLED})|{it} (?:holds|fails|follows)",
+        rf"{SETTLE} (?:\w+ ){{0,2}}?{it}|{GIVES}(?:proof of|counter-?examples? to"
+        rf"|(?:answer|solution) to) {it}"
+        rf"|{it},? (?:is|was|has been|have been|are|turns out to be) (?:\w+ ){{0,2}}?(?:true"
+        rf"|false|{SETTLED})|{it} (?:holds|fails|follows)",
         re.I,
     )
     if (match := proof.match(paper.title)) and not match["rest"].strip(". "):

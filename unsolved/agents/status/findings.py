@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from unsolved.agents.paper import Paper, Sentence
-from unsolved.agents.status.phrases import (
-    PARTLY,
-)
+from unsolved.agents.status.phrases import PARTLY
 from unsolved.records import Evidence, Status
 
 Finding = tuple[Status, Evidence]

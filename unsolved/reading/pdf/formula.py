@@ -133,7 +133,7 @@ def _pieces(row: list[Unit]) -> list[str]:
 
 
 def _is_misplaced(row: list[Unit], index: int) -> bool:
-    """Tell whether a unit shows a layout that was not understood, and so would be written wrongly."""
+    """Tell whether a unit shows a layout that was not understood, and would come out wrong."""
     unit, before = row[index], row[max(index - 1, 0)]
     off_line = unit.gap is None and abs(unit.base.y - before.base.y) > 0.33 * unit.base.size
     return off_line or (unit.base.text in OPENING and bool(unit.upper and unit.lower))

@@ -1,4 +1,4 @@
-"""Set aside what interrupts the text: running heads, page numbers, contents, footnotes and figures."""
+"""Set aside what interrupts the text: running heads, page numbers, contents, notes, figures."""
 
 from __future__ import annotations
 

@@ -16,7 +16,8 @@ _TOKEN = re.compile(
 )
 _VERBATIM = re.compile(
     r"\\begin\{(comment|filecontents\*?|verbatim\*?|lstlisting|minted)\}(.*?)\\end\{\1\}"
-    r"|\\comment\b.*?\\endcomment|\\verb\*?([^\w\s*])(.*?)\3|\\url\{([^{}]*)\}|\\.|%[^\n]*\n?[ \t]*",
+    r"|\\comment\b.*?\\endcomment|\\verb\*?([^\w\s*])(.*?)\3|\\url\{([^{}]*)\}|\\."
+    r"|%[^\n]*\n?[ \t]*",
     re.S,
 )
 
