@@ -173,3 +173,12 @@ def test_font_whose_variables_look_like_its_prose():
         r"If $A$ is a set and $A\cap B \neq \emptyset$, then"
         r" $$\sum_{p\leq x}\frac{1}{p} > \log\log x.$$"
     )
+
+
+def test_title_may_end_in_problem():
+    pdf = pymupdf.open()
+    page = pdf.new_page()
+    page.insert_text((150, 100), "THE LADDER COLOURING PROBLEM", fontname="tibo", fontsize=11)
+    for line in range(8):
+        page.insert_text((72, 160 + 14 * line), "Ladders have rungs. " * 4, fontname="tiro")
+    assert read(pdf.tobytes(), "a.pdf").metadata.title == "THE LADDER COLOURING PROBLEM"

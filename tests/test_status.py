@@ -31,6 +31,10 @@ FILLER = r"\section{Later}" + "Some words.\n\n" * 9
         ("This was claimed to be proved by Jones, but the proof has a gap.", Status.OPEN),
         (r"\textbf{Answer:} No (Jones, 2019).", Status.SOLVED),
         ("The purpose of this note is to give a proof.", Status.SOLVED),
+        (FILLER + "We prove Conjecture 1 for all cubic graphs.", Status.PARTIALLY_SOLVED),
+        ("This has been resolved in a number of cases.", Status.PARTIALLY_SOLVED),
+        ("For trees, the conjecture was settled by Jones.", Status.PARTIALLY_SOLVED),
+        ("Jones proved this conjecture using partially ordered sets.", Status.SOLVED),
         ("It would be hard to prove this conjecture.", Status.OPEN),
     ],
 )

@@ -8,6 +8,7 @@ from unsolved.agents.candidates import Candidate
 from unsolved.agents.credit import Credit
 from unsolved.agents.paper import Paper
 from unsolved.agents.status.elsewhere import from_abstract, from_mentions
+from unsolved.agents.status.findings import narrowed
 from unsolved.agents.status.nearby import from_comments, from_marks
 from unsolved.records import Doubt, Evidence, Reason, Status
 
@@ -29,12 +30,13 @@ def status_of(
         *from_mentions(paper, candidate, credit),
         *from_abstract(paper, candidate, others, credit),
     ]
+    findings = [narrowed(found, candidate.words) for found in findings]
     for status, summary in (
         (Status.SOLVED, "The document reports it as settled"),
         (Status.PARTIALLY_SOLVED, "The document reports progress on it"),
         (Status.UNKNOWN, "The document may settle it"),
     ):
-        evidence = tuple(dict.fromkeys(e for found, e in findings if found is status))[:3]
+        evidence = tuple({e.quote: e for found, e in findings if found is status}.values())[:3]
         if evidence:
             doubts = (Doubt(Reason.UNCERTAIN_STATUS, evidence[0].quote[:120]),) * (
                 status is Status.UNKNOWN

@@ -35,7 +35,9 @@ HEDGED = cues.pattern(
     r" to .{0,40} (gives|yields|must|will)"
 )
 PARTLY = cues.pattern(
-    r"partial(ly)?|partly|special cases?|(in )?(the|some|many|several|certain) (\w+ )?cases?"
+    r"partial(ly)?(?! (order|diff|deriv|sum|func|hyperb))|partly|special cases?|all but|almost all"
+    r"|(in )?(the|some|many|several|certain|number of) (\w+ )?cases?"
+    r"|^For (?!ex|inst|all|the sake)\w+"
     r"|weak(er|ened)?|for (all )?(sufficiently )?(large|small)"
     r"|asymptotic(ally)?|up to|under|consistent(ly)?|(still|remains?) open|variant|analog(ue)?"
     r"|version|except|progress"

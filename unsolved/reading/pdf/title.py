@@ -23,7 +23,10 @@ def title_and_authors(
     # A journal's banner may come first, so take the largest type, and bold before plain.
     first = max(top[:8], key=lambda line: (round(line.size), line.words[0].font.bold))
     plain = first.size < 1.1 * body and not is_prominent(first.words[0]) and first.indent < 3
-    if (plain and not first.text.isupper()) or run_in_head(first, first.text):
+    head = run_in_head(first, first.text)
+    # "Problem 1" opens a sheet without a title; "The Knapsack Problem" is one.
+    named = head and head.end >= len(first.text) and re.fullmatch(r"(\D+ ){2,}\D+", head.label)
+    if (plain and not first.text.isupper()) or (head and not named):
         return None, []
     lines = [first]
     for line in top[top.index(first) + 1 :]:
