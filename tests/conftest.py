@@ -3,17 +3,34 @@ import sys
 
 import pytest
 from helpers import SHARED
+from loopback import Server
+from services import PATHS, Services
 
 import unsolved
 from unsolved import cli
 
 
+@pytest.fixture(scope="session")
+def server():
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def services(server):
+    server.services = Services(server.url)
+    return server.services
+
+
 @pytest.fixture(autouse=True)
-def own_folder(tmp_path, monkeypatch):
-    """Keep each test from the developer's settings and store."""
+def own_folder(tmp_path, monkeypatch, server, services):
+    """Keep each test from the developer's settings and store, and from the real services."""
     monkeypatch.chdir(tmp_path)
     for name in [name for name in os.environ if name.startswith("UNSOLVED_")]:
         monkeypatch.delenv(name)
+    for name, path in PATHS.items():
+        monkeypatch.setenv(f"UNSOLVED_{name}_URL", server.url + path)
+    monkeypatch.setenv("UNSOLVED_REQUEST_INTERVAL", "0")
 
 
 @pytest.fixture
@@ -26,6 +43,16 @@ def shared():
     if not (SHARED / "corpus").is_dir():
         pytest.skip("the labelled corpus is not beside the checkout")
     return SHARED
+
+
+@pytest.fixture
+def recorded(shared):
+    """Return a real response of a service, to be replayed."""
+
+    def reply(name, status=200):
+        return status, (shared / "services/recorded" / name).read_bytes()
+
+    return reply
 
 
 @pytest.fixture

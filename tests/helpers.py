@@ -1,7 +1,10 @@
 import io
 import json
 import tarfile
+import textwrap
 from pathlib import Path
+
+import pymupdf
 
 from unsolved.pipeline import graph
 from unsolved.reading import read
@@ -32,6 +35,22 @@ def tar(members):
     return packed.getvalue()
 
 
+def pdf(title, author, *paragraphs):
+    """Typeset a plain paper."""
+    paper = pymupdf.open()
+    page = paper.new_page()
+    page.insert_text((72, 80), title, fontname="tibo", fontsize=15)
+    page.insert_text((72, 110), author, fontname="tiro")
+    y = 150
+    for paragraph in ("Some words open the paper and fill a line of it. " * 4, *paragraphs):
+        heading = paragraph == "References"
+        for line in textwrap.wrap(paragraph, 90):
+            page.insert_text((72, y), line, fontname="tibo" if heading else "tiro")
+            y += 13
+        y += 14
+    return paper.tobytes(no_new_id=True)
+
+
 def document(path):
     return read(path.read_bytes(), path.name)
 
@@ -41,7 +60,8 @@ def statements(doc):
 
 
 def problems_in(data, name="paper.tex"):
-    return graph.run(Input(name, data.encode() if isinstance(data, str) else data))[1]
+    given = Input(name, data.encode() if isinstance(data, str) else data)
+    return list(graph.mine(given).problems)
 
 
 def only_problem(body, preamble=""):
@@ -56,3 +76,15 @@ def reasons(problem):
 def write_rows(name, rows):
     Path(name).write_text("".join(json.dumps(row) + "\n" for row in rows))
     return Path(name)
+
+
+QUESTIONS = (
+    "Is every even integer greater than two the sum of two prime numbers?",
+    "Does every bridgeless graph have a family of cycles that covers each edge exactly twice?",
+    "Does every simple closed curve in the plane pass through the four corners of a square?",
+    "Is every finite group the Galois group of some extension of the rational numbers?",
+    "Does every bounded operator on a separable Hilbert space have an invariant subspace?",
+    "Is there a knot other than the unknot whose Jones polynomial is trivial?",
+    "Can the isomorphism of two finite graphs be decided in polynomial time?",
+    "Is there a Hadamard matrix of every order that is divisible by four?",
+)

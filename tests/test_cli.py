@@ -33,7 +33,7 @@ def test_mine_show_stats_export(command):
     ("arguments", "toml", "cause"),
     [
         (["stats"], "", "there is no store"),
-        (["mine", "."], "", "no PDF, TeX"),
+        (["mine", "."], "", "nothing to mine"),
         (["mine", EXAMPLES, "--duplicate-threshold", "90"], "", "duplicate_threshold is 90"),
         (["mine", EXAMPLES, "--db", "absent/a.duckdb"], "", "does not exist"),
         (["stats"], "treshold = 0.8", "no setting treshold"),

@@ -13,8 +13,9 @@ from unsolved.store import export
 
 COLUMNS = """paper_id question_link original_question self_contained_problem taxonomy_level_1
 taxonomy_level_2 taxonomy_level_3 open_status status_search_result status_evidence
-status_evidence_urls id source_id source title authors license paper_date paper_version
-attributed_to status_as_of reviewed_at label page context state review_reasons review_details
+status_evidence_urls id source_id source locator title title_origin authors license doi categories
+msc paper_date paper_version attributed_to status_as_of status_checked_at proposed_status
+reviewed_at label page context state review_reasons review_details
 duplicate_of similarity related engine"""
 TEXT = "Is π + e irrational, or not?"
 

@@ -9,7 +9,7 @@ import pytest
 from helpers import EXAMPLES, ROOT, tex
 
 import unsolved
-from unsolved.pipeline import graph, mining
+from unsolved.pipeline import graph, run
 from unsolved.records import StoppedError, UsageError
 from unsolved.store import connection, states
 
@@ -76,7 +76,7 @@ def test_failures_are_recorded_and_the_rest_goes_through(settings):
 
 def test_fault_in_the_code_fails_only_its_document(settings, monkeypatch):
     write_paper(QUESTIONS[0])
-    monkeypatch.setattr(graph, "run", lambda _: 1 / 0)
+    monkeypatch.setattr(graph, "mine", lambda *_: 1 / 0)
     assert "ZeroDivisionError" in unsolved.mine("a.tex", settings).failures[0].cause
 
 
@@ -120,7 +120,7 @@ def test_new_code_reads_a_file_again_and_keeps_its_ids(settings, monkeypatch):
     write_paper(*QUESTIONS)
     unsolved.mine("a.tex", settings)
     before = unsolved.problems(settings)
-    monkeypatch.setattr(mining, "code_version", lambda: "later")
+    monkeypatch.setattr(run, "code_version", lambda: "later")
     assert unsolved.mine("a.tex", settings).unchanged == 0
     assert unsolved.problems(settings) == before
 

@@ -1,12 +1,13 @@
 """Mine open problems from the mathematics literature. The names here are the public API."""
 
-from unsolved.api import export, import_file, mine, problem, problems, stats
-from unsolved.pipeline.report import Step, Summary
+from unsolved.api import backup, crawl, export, import_file, mine, problem, problems, stats, supply
+from unsolved.pipeline.report import Digest, Step, Summary
 from unsolved.records import Failure, State, UnsolvedError
 from unsolved.settings import Settings
 from unsolved.store.queries import Stats
 
 __all__ = [
+    "Digest",
     "Failure",
     "Settings",
     "State",
@@ -14,10 +15,13 @@ __all__ = [
     "Step",
     "Summary",
     "UnsolvedError",
+    "backup",
+    "crawl",
     "export",
     "import_file",
     "mine",
     "problem",
     "problems",
     "stats",
+    "supply",
 ]

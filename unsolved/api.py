@@ -2,29 +2,77 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from datetime import date
 from pathlib import Path
 from typing import Any
 
-from unsolved.pipeline.report import Step, Summary
+from unsolved.pipeline.report import Digest, Step, Summary
 from unsolved.records import State, UsageError
 from unsolved.settings import Settings, load_settings
 from unsolved.store import export as exporting
 from unsolved.store import queries
-from unsolved.store.connection import transaction
+from unsolved.store.backup import copy_database, copy_files
+from unsolved.store.connection import now, opened, transaction
 
 
 def mine(
-    inputs: str | Path | Iterable[str | Path],
+    inputs: str | Path | Iterable[str | Path] = (),
     settings: Settings | None = None,
     *,
+    arxiv_query: str | None = None,
+    zbmath_query: str | None = None,
+    limit: int = 100,
     on_step: Callable[[Step], None] = lambda _: None,
 ) -> Summary:
-    """Mine files and folders into the store. An input that fails is listed in the summary."""
+    """Mine files, folders, locators and up to `limit` results of each search into the store.
+
+    An input that fails is listed in the summary.
+    """
     from unsolved.pipeline import mining
 
-    paths = [inputs] if isinstance(inputs, str | Path) else inputs
-    return mining.mine(paths, settings or load_settings(), on_step)
+    named = [inputs] if isinstance(inputs, str | Path) else inputs
+    searches = mining.Searches(arxiv_query, zbmath_query, limit)
+    return mining.mine(named, searches, settings or load_settings(), on_step)
+
+
+def supply(file: str | Path, work: str, settings: Settings | None = None) -> Summary:
+    """Mine a file as the full text of a stored work, given by its id or a locator."""
+    from unsolved.pipeline import mining
+
+    return mining.supply(file, work, settings or load_settings())
+
+
+def crawl(
+    settings: Settings | None = None,
+    *,
+    sources: Collection[str] = ("arxiv", "zbmath"),
+    since: date | None = None,
+    limit: int | None = None,
+    recheck: int = 0,
+    dry_run: bool = False,
+    on_step: Callable[[Step], None] = lambda _: None,
+) -> Digest:
+    """Mine what is new since the last crawl, then check `recheck` problems against later work."""
+    from unsolved.pipeline import crawl as crawling
+
+    plan = crawling.Plan(sources, since, limit, recheck, dry_run)
+    return crawling.crawl(plan, settings or load_settings(), on_step)
+
+
+def backup(path: str | Path | None = None, settings: Settings | None = None) -> Path:
+    """Copy the store and its kept files, even during a crawl, and return the copy's path."""
+    settings = settings or load_settings()
+    dated = settings.db.with_stem(f"{settings.db.stem}-{now():%Y%m%d-%H%M%S}")
+    target = Path(path or dated)
+    target = target / dated.name if target.is_dir() else target
+    if target.exists() or not target.absolute().parent.is_dir():
+        fault = "it exists" if target.exists() else f"the folder {target.parent} does not exist"
+        raise UsageError(f"cannot back up to {target}: {fault}")
+    with opened(settings) as connection:
+        copy_database(connection, target)
+    copy_files(settings.files, settings.model_copy(update={"db": target}).files)
+    return target
 
 
 def import_file(

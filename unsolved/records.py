@@ -7,7 +7,7 @@ Text has one spelling throughout: prose is plain Unicode, inline maths is `$...$
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
@@ -24,6 +24,10 @@ class UnsolvedError(Exception):
 
 class UnreadableError(UnsolvedError):
     """One input cannot be read; the others can go on."""
+
+
+class OutageError(UnsolvedError):
+    """A service is down or refuses us for now. That says nothing of the work that was asked for."""
 
 
 class UsageError(UnsolvedError):
@@ -81,6 +85,9 @@ class Reason(StrEnum):
     DOUBTFUL_DUPLICATE = "doubtful_duplicate"
     DAMAGED_FILE = "damaged_file"
     OCR_TEXT = "ocr_text"
+    WITHDRAWN = "withdrawn"
+    STATUS_CHANGE = "status_change"  # leaves its problem accepted
+    NO_FULL_TEXT = "no_full_text"  # on a work
 
 
 class State(StrEnum):
@@ -89,6 +96,16 @@ class State(StrEnum):
     DUPLICATE = "duplicate"
     REJECTED = "rejected"
     SUPERSEDED = "superseded"
+
+
+class Origin(StrEnum):
+    """Where facts about a work come from, the most trusted first."""
+
+    ARXIV = "arxiv"
+    ZBMATH = "zbmath"
+    OPENALEX = "openalex"
+    CROSSREF = "crossref"
+    DOCUMENT = "document"
 
 
 class Likeness(StrEnum):
@@ -168,6 +185,37 @@ class Metadata:
     license: str | None = None
     categories: tuple[str, ...] = ()  # arXiv's, the primary one first
     msc: tuple[str, ...] = ()
+
+    def filled_from(self, other: Metadata) -> Metadata:
+        names = (field.name for field in fields(self))
+        return Metadata(**{name: getattr(self, name) or getattr(other, name) for name in names})
+
+
+@dataclass(frozen=True)
+class Copy:
+    """An address at which a work's full text is said to be open."""
+
+    url: str
+    license: str | None = None
+
+
+@dataclass(frozen=True)
+class Work:
+    """What the services say of a work. Nothing is extracted from it."""
+
+    metadata: Metadata
+    origin: Origin  # of its title
+    locator: str  # by which it was asked for
+    keys: tuple[str, ...] = ()  # besides its arXiv id and DOI: "zbl:1564.14033", "zbmath:7950525"
+    withdrawn: str | None = None  # the authors' reason
+    preprints: tuple[str, ...] = ()  # arXiv ids that are said to be this work, not yet checked
+    copies: tuple[Copy, ...] = ()
+    paywalled: bool = False
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        known = {"arxiv": self.metadata.arxiv_id, "doi": self.metadata.doi}
+        return (*(f"{scheme}:{key}" for scheme, key in known.items() if key), *self.keys)
 
 
 @dataclass(frozen=True, eq=False)
@@ -252,10 +300,39 @@ class Problem:
 class Input:
     """One work's files, ready to be read."""
 
-    source: str  # the path that its records name
+    source: str  # the path or address that its records name
     data: bytes
     tex: bytes | None = None  # its source, where `data` is the PDF of a paper that has both
     tex_name: str = ""
+    name: str = ""  # whose suffix tells the format, where that of `source` does not
+    locator: str | None = None  # what the user named, where that is not `source`
+    work_id: str | None = None  # where it is known before reading
+    metadata: Metadata = Metadata()  # from the services; it counts for more than what is printed
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A paper's word that a problem of some work that it cites is settled."""
+
+    status: Status
+    quote: str
+    page: int | None = None
+    references: tuple[str, ...] = ()  # entries of its bibliography; one of them is that work
+    label: str | None = None  # by which it cites the problem: "Conjecture 1.6"
+    name: str | None = None  # "Kohn's conjecture"
+    about: str = ""  # what it says that the problem is
+    firm: bool = False  # it speaks of its own result, and cites the work then and there
+
+
+@dataclass(frozen=True)
+class Posed:
+    """A stored problem, as a claim is matched to it."""
+
+    id: str
+    label: str | None
+    question: str
+    names: tuple[str, ...] = ()
+    solved: bool = False
 
 
 @dataclass(frozen=True)
@@ -269,6 +346,9 @@ class Mined:
     metadata: Metadata
     problems: tuple[Problem, ...]
     notices: tuple[str, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    work_id: str | None = None
+    locator: str | None = None
 
 
 @dataclass(frozen=True)

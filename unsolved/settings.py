@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import json
+import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import (
     BaseSettings,
+    NoDecode,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
     TomlConfigSettingsSource,
@@ -23,9 +26,46 @@ class _Toml(TomlConfigSettingsSource):
         return tomllib.loads(decode(file_path.read_bytes()))  # as Windows editors save it, too
 
 
+def _address(url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", url):
+        raise ValueError("it must be an address that starts with http:// or https://")
+    return url.rstrip("/")
+
+
+def _category(name: str) -> str:
+    if not re.fullmatch(r"[a-z]+(-[a-z]+)?(\.[A-Za-z-]+)?", name):
+        raise ValueError("it is not an arXiv archive or category, such as math or math.NT")
+    return re.sub(r"\.\w\w$", lambda subject: subject[0].upper(), name)
+
+
+def _header(text: str) -> str:
+    if not re.fullmatch(r"[ -~]*", text.strip()):
+        raise ValueError("it is sent in a header, so it must be one line of ASCII")
+    return text.strip()
+
+
+def _secret(key: SecretStr) -> SecretStr:
+    return SecretStr(_header(key.get_secret_value()))
+
+
+def _listed(value: Any) -> Any:
+    """Read a variable's list: as JSON, or with commas between its items."""
+    if not isinstance(value, str):
+        return value
+    if value.lstrip().startswith("["):
+        return json.loads(value)
+    return [item.strip() for item in re.findall(r'(?:"[^"]*"|[^,])+', value) if item.strip()]
+
+
+Address = Annotated[str, AfterValidator(_address)]
+Key = Annotated[SecretStr, AfterValidator(_secret)]
+Texts = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_listed)]
+Category = Annotated[str, AfterValidator(_category)]
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="UNSOLVED_", toml_file="unsolved.toml", frozen=True
+        env_prefix="UNSOLVED_", toml_file="unsolved.toml", frozen=True, hide_input_in_errors=True
     )
 
     db: Path = Path("unsolved.duckdb")
@@ -33,6 +73,29 @@ class Settings(BaseSettings):
     duplicate_threshold: float = Field(0.90, gt=0, le=1)
     related_threshold: float = Field(0.70, gt=0, le=1)
     lock_wait: float = Field(60, ge=0)  # seconds
+
+    categories: Annotated[tuple[Category, ...], NoDecode, BeforeValidator(_listed)] = ("math",)
+    zbmath_searches: Texts = (
+        "cc:00A27",
+        'ti:"open problems" | ti:"unsolved problems" | ti:"open questions" | ti:"problem session"',
+    )
+    attempts: int = Field(5, ge=1)  # crawls that try a paper before it is given up
+    quiet_weekdays: int = Field(3, ge=1)
+
+    arxiv_url: Address = "https://export.arxiv.org"
+    arxiv_api_url: Address = "https://export.arxiv.org/api/query"
+    arxiv_oai_url: Address = "https://oaipmh.arxiv.org/oai"
+    zbmath_url: Address = "https://api.zbmath.org/v1"
+    openalex_url: Address = "https://api.openalex.org"
+    crossref_url: Address = "https://api.crossref.org"
+    semantic_scholar_url: Address = "https://api.semanticscholar.org/graph/v1"
+    openalex_key: Key = SecretStr("")
+    semantic_scholar_key: Key = SecretStr("")
+    contact: Annotated[str, AfterValidator(_header)] = ""
+    request_interval: float | None = Field(None, ge=0, le=3600)  # seconds; else each service's own
+    request_timeout: float = Field(60, gt=0, le=86400)  # seconds
+    largest_download: float = Field(100, gt=0)  # MB
+    trusted_hosts: Texts = ()
 
     @classmethod
     def settings_customise_sources(
@@ -50,6 +113,11 @@ class Settings(BaseSettings):
         """Return the folder, beside the store, that keeps the files that problems came from."""
         return self.db.with_name(f"{self.db.name}.files")
 
+    @property
+    def locks(self) -> Path:
+        """Return the folder through which processes that share the store take turns."""
+        return self.db.with_name(f"{self.db.name}.locks")
+
 
 def load_settings(**flags: Any) -> Settings:
     """Return the settings, with the flags that were given; or raise UsageError."""
@@ -58,10 +126,12 @@ def load_settings(**flags: Any) -> Settings:
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"unsolved.toml is not valid TOML: {error}") from None
     except ValidationError as error:
-        faults = (
-            f"there is no setting {fault['loc'][0]} (there are {', '.join(Settings.model_fields)})"
-            if fault["type"] == "extra_forbidden"
-            else f"the setting {fault['loc'][0]} is {fault['input']!r}: {fault['msg'].lower()}"
-            for fault in error.errors()
-        )
-        raise UsageError("; ".join(faults)) from None
+        raise UsageError("; ".join(map(_explained, error.errors()))) from None
+
+
+def _explained(fault: Any) -> str:
+    name, message = fault["loc"][0], fault["msg"].removeprefix("Value error, ")
+    if fault["type"] == "extra_forbidden":
+        return f"there is no setting {name} (there are {', '.join(Settings.model_fields)})"
+    given = "wrong" if name.endswith("_key") else repr(fault["input"])
+    return f"the setting {name} is {given}: {message[0].lower()}{message[1:]}"

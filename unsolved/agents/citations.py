@@ -47,6 +47,16 @@ class Bibliography:
         blocks = enumerate(self._paper.blocks)
         return {_key(b.label): i for i, b in blocks if b.kind is Kind.REFERENCE and b.label}
 
+    def entry(self, key: str) -> str | None:
+        index = self._entries.get(_key(key))
+        return None if index is None else self._paper.blocks[index].text
+
+    def by(self, names: set[str]) -> list[str]:
+        """Return the entries that have all of some surnames among their authors."""
+        entries = (block for block in self._paper.blocks if block.kind is Kind.REFERENCE)
+        likely = (block.text for block in entries if any(name in block.plain for name in names))
+        return [entry for entry in likely if names <= set(surnames(entry))]
+
     def short(self, key: str) -> str | None:
         index = self._entries.get(_key(key))
         if index is None:
@@ -90,4 +100,4 @@ class Bibliography:
 
 
 def _key(label: str) -> str:
-    return re.sub(r"[\W_]", "", label)
+    return re.sub(r"\\[a-z]+|[\W_]", "", label)

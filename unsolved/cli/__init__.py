@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -19,10 +20,12 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("mine")(adding.mine)
+app.command("crawl")(adding.crawl)
 app.command("import")(adding.import_file)
 app.command("export")(reading.export)
 app.command("show")(reading.show)
 app.command("stats")(reading.stats)
+app.command("backup")(reading.backup)
 
 
 def _show_version(wanted: bool) -> None:
@@ -41,8 +44,12 @@ def _unsolved(
 
 
 def main() -> None:
+    # A service manager's request to stop is then handled as Ctrl-C is.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app()
     except UnsolvedError as error:
         say(f"Error: {error}", error=True)
         sys.exit(STOPPED if isinstance(error, StoppedError) else WRONG_USAGE)
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import unsolved
-from unsolved.cli.output import SOME_FAILED, STOPPED, AsJson, Db, progress, say, say_json
+from unsolved.cli.output import AsJson, Db, progress
+from unsolved.cli.summaries import close
+from unsolved.records import UsageError
 from unsolved.settings import load_settings
 
 Threshold = Annotated[
@@ -23,8 +25,24 @@ Model = Annotated[
 
 def mine(
     inputs: Annotated[
-        list[Path], typer.Argument(help="PDF, TeX, HTML, Markdown or text files, or folders.")
-    ],
+        list[str] | None,
+        typer.Argument(
+            help="Files, folders, arXiv ids, DOIs, Zbl numbers, web addresses, or a file of those."
+        ),
+    ] = None,
+    arxiv_query: Annotated[
+        str | None, typer.Option(metavar="QUERY", help="Mine the newest matches on arXiv.")
+    ] = None,
+    zbmath_query: Annotated[
+        str | None, typer.Option(metavar="QUERY", help="Mine the matches in zbMATH.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, help="Results to take from each search.")] = 100,
+    work: Annotated[
+        str | None,
+        typer.Option(
+            "--for", metavar="WORK", help="Take one file as this stored work's full text."
+        ),
+    ] = None,
     db: Db = None,
     duplicate_threshold: Threshold = None,
     embedding_model: Model = None,
@@ -34,9 +52,59 @@ def mine(
     settings = load_settings(
         db=db, duplicate_threshold=duplicate_threshold, embedding_model=embedding_model
     )
+    if work:
+        if len(inputs or ()) != 1 or arxiv_query or zbmath_query:
+            raise UsageError("--for takes exactly one file")
+        close(unsolved.supply((inputs or [])[0], work, settings), as_json)
     with progress() as on_step:
-        summary = unsolved.mine(inputs, settings, on_step=on_step)
-    _close(summary, as_json)
+        summary = unsolved.mine(
+            inputs or (),
+            settings,
+            arxiv_query=arxiv_query,
+            zbmath_query=zbmath_query,
+            limit=limit,
+            on_step=on_step,
+        )
+    close(summary, as_json)
+
+
+def crawl(
+    since: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="List from this day on."),
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=0, help="Take at most this many papers; the rest wait.")
+    ] = None,
+    categories: Annotated[
+        list[str] | None,
+        typer.Option("--category", metavar="NAME", help="Such as math.NT; repeat it for several."),
+    ] = None,
+    sources: Annotated[
+        list[str] | None, typer.Option("--source", metavar="arxiv|zbmath", help="Only this one.")
+    ] = None,
+    recheck: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Check N problems against later papers.")
+    ] = 0,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would be taken, and store nothing.")
+    ] = False,
+    db: Db = None,
+    as_json: AsJson = False,
+) -> None:
+    """Mine what is new on arXiv and zbMATH since the last run."""
+    settings = load_settings(db=db, categories=",".join(categories or ()) or None)
+    with progress() as on_step:
+        digest = unsolved.crawl(
+            settings,
+            sources=[name.lower() for name in sources or ("arxiv", "zbmath")],
+            since=since.date() if since else None,
+            limit=limit,
+            recheck=recheck,
+            dry_run=dry_run,
+            on_step=on_step,
+        )
+    close(digest, as_json)
 
 
 def import_file(
@@ -52,32 +120,4 @@ def import_file(
     )
     with progress() as on_step:
         summary = unsolved.import_file(file, settings, on_step=on_step)
-    _close(summary, as_json)
-
-
-def _close(summary: unsolved.Summary, as_json: bool) -> None:
-    if as_json:
-        say_json(asdict(summary))
-    else:
-        _describe(summary)
-    if summary.stopped:
-        say(f"Stopped early: {summary.stopped}. What was finished is stored.", error=True)
-    raise typer.Exit(STOPPED if summary.stopped else SOME_FAILED if summary.failures else 0)
-
-
-def _describe(summary: unsolved.Summary) -> None:
-    say(
-        f"Documents       {summary.documents}"
-        + f" ({summary.unchanged} already mined)" * bool(summary.unchanged)
-    )
-    say(f"Problems found  {summary.found}")
-    say(f"  accepted      {summary.accepted}")
-    say(f"  to review     {summary.needs_review}")
-    say(f"  duplicates    {summary.duplicates}")
-    if summary.superseded:
-        say(f"Superseded      {summary.superseded}")
-    say(f"Failures        {len(summary.failures)}")
-    for failure in summary.failures:
-        say(f"  {failure.source}: {failure.cause}")
-    for notice in summary.notices:
-        say(f"Note: {notice}")
+    close(summary, as_json)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import asdict
 from pathlib import Path
 from textwrap import indent, shorten
@@ -49,6 +50,30 @@ def stats(db: Db = None, as_json: AsJson = False) -> None:
             say(f"\n{title}\n" + "\n".join(f"{count:>7}  {name}" for name, count in table.items()))
     if counts.failures:
         say("\nFailures\n" + "\n".join(f"  {f.source}: {f.cause}" for f in counts.failures))
+    _say_wanted(counts)
+    if counts.paywalled:
+        say(f"\nPaywalled, so skipped: {counted(counts.paywalled, 'work')}")
+    if crawl := counts.last_crawl:
+        ending = crawl["digest"]["stopped"] if crawl["digest"] else "it is running, or was killed"
+        say(f"\nCrawl {crawl['number']} started {crawl['started_at']:%Y-%m-%d %H:%M} UTC")
+        say(f"  {ending or 'it finished'}; {counted(counts.waiting, 'paper')} waiting")
+
+
+def _say_wanted(counts: unsolved.Stats) -> None:
+    if counts.needs_full_text:
+        say("\nTo review (needs_review): no full text. Supply one with `mine FILE --for WORK`")
+    for work in counts.needs_full_text:
+        say(f"  {work.id}  {work.title or '(no title)'}: {work.cause}")
+
+
+def backup(
+    file: Annotated[
+        Path | None, typer.Argument(help="A new file, or a folder. [default: beside the store]")
+    ] = None,
+    db: Db = None,
+) -> None:
+    """Copy the store and its kept files. It works while a crawl runs."""
+    say(f"Backed up to {unsolved.backup(file, load_settings(db=db))}")
 
 
 def show(
@@ -75,6 +100,8 @@ def show(
     say("\n\n".join(_brief(record) for record in records[:limit]) or "No problems.")
     if len(records) > limit:
         say("\nThere are more; raise --limit to see them.")
+    if state is unsolved.State.NEEDS_REVIEW:
+        _say_wanted(unsolved.stats(settings))
 
 
 def _brief(record: dict[str, Any]) -> str:
@@ -113,4 +140,9 @@ def _provenance(record: dict[str, Any]) -> str:
         + f": {shorten(c['quote'], 160)}"
         for c in record["context"]
     ]
-    return "\n".join([*(f"{name}: {text}" for name, text in facts.items() if text), *context])
+    later = [
+        f"Evidence ({item['claim']}): “{item['snippet']}” {item['url']}"
+        for item in (json.loads(record["status_evidence"]) if record["proposed_status"] else ())
+    ]
+    known = (f"{name}: {text}" for name, text in facts.items() if text)
+    return "\n".join([*known, *later, *context])

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache
 from typing import Any, TypedDict
 
-from langgraph.graph import END, START, StateGraph
+from langgraph.graph import START, StateGraph
 
 from unsolved.agents.candidates import Candidate
 from unsolved.agents.checks import check
 from unsolved.agents.extractor import extract
+from unsolved.agents.followups.claims import claims
 from unsolved.agents.paper import Paper
 from unsolved.agents.refiner import refine
 from unsolved.agents.subjects import tag
 from unsolved.reading import read, read_with_source
-from unsolved.records import Document, Input, Problem
+from unsolved.records import Claim, Input, Mined, Problem
 
 
 class Progress(TypedDict, total=False):
@@ -22,18 +24,34 @@ class Progress(TypedDict, total=False):
     paper: Paper
     candidates: list[Candidate]
     problems: list[Problem]
+    claims: list[Claim]
 
 
-def run(given: Input) -> tuple[Document, list[Problem]]:
+def mine(given: Input, key: str = "", file_hashes: tuple[str, ...] = ()) -> Mined:
     state = _graph().invoke({"input": given, "problems": []})
-    return state["paper"].document, state["problems"]
+    document = state["paper"].document
+    return Mined(
+        given.source,
+        key,
+        file_hashes,
+        document.format,
+        document.metadata,
+        tuple(state["problems"]),
+        document.notices,
+        tuple(state["claims"]),
+        given.work_id,
+        given.locator,
+    )
 
 
 def _read(state: Progress) -> Progress:
     given = state["input"]
     if given.tex is None:
-        return {"paper": Paper(read(given.data, given.source))}
-    return {"paper": Paper(read_with_source(given.data, given.tex, given.tex_name))}
+        document = read(given.data, given.name or given.source)
+    else:
+        document = read_with_source(given.data, given.tex, given.tex_name)
+    metadata = given.metadata.filled_from(document.metadata)
+    return {"paper": Paper(replace(document, metadata=metadata))}
 
 
 def _extract(state: Progress) -> Progress:
@@ -53,11 +71,17 @@ def _tag(state: Progress) -> Progress:
     return {"problems": tag(state["problems"], state["paper"].document)}
 
 
+def _claims(state: Progress) -> Progress:
+    return {"claims": claims(state["paper"], state["problems"])}
+
+
 @cache
 def _graph() -> Any:
     graph = StateGraph(Progress)
     graph.add_sequence([("read", _read), ("extract", _extract)])
-    graph.add_sequence([("refine", _refine), ("check", _check), ("tag", _tag)])
+    graph.add_sequence([("refine", _refine), ("check", _check), ("tag", _tag), ("claims", _claims)])
     graph.add_edge(START, "read")
-    graph.add_conditional_edges("extract", lambda state: "refine" if state["candidates"] else END)
+    graph.add_conditional_edges(
+        "extract", lambda state: "refine" if state["candidates"] else "claims"
+    )
     return graph.compile()

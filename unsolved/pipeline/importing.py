@@ -9,8 +9,8 @@ from unsolved.agents.checks import check
 from unsolved.agents.credit import names_in
 from unsolved.agents.subjects import AREAS, tag
 from unsolved.pipeline.dedup import Dedup
-from unsolved.pipeline.mining import DEDUP_REDONE
 from unsolved.pipeline.report import OnStep, Step, Summary, counted
+from unsolved.pipeline.run import DEDUP_REDONE
 from unsolved.records import Failure, Problem, StoppedError, UnreadableError
 from unsolved.settings import Settings
 from unsolved.store import works

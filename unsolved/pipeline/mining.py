@@ -1,114 +1,111 @@
-"""Mine files into the store, one whole document at a time."""
+"""Mine the files, locators and searches that the user names."""
 
 from __future__ import annotations
 
-import hashlib
-import logging
 from collections.abc import Iterable
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
-from unsolved.pipeline.dedup import Dedup
-from unsolved.pipeline.report import OnStep, Step, Summary, counted
-from unsolved.records import Failure, Input, Mined, StoppedError, UnreadableError, UsageError
+from unsolved.pipeline.report import OnStep, Step, Summary
+from unsolved.pipeline.run import Run
+from unsolved.records import Failure, OutageError, UnreadableError, UsageError, Work
 from unsolved.settings import Settings
-from unsolved.sources import files
-from unsolved.store import works
+from unsolved.sources import files, locators
+from unsolved.sources.inputs import Target, targets
+from unsolved.store import catalog
 from unsolved.store.connection import transaction
 
-log = logging.getLogger(__name__)
 
-DEDUP_REDONE = "the dedup settings changed, so the whole store was compared again"
+@dataclass(frozen=True)
+class Searches:
+    arxiv: str | None = None
+    zbmath: str | None = None
+    limit: int = 100  # results of each
 
 
-def mine(paths: Iterable[str | Path], settings: Settings, on_step: OnStep) -> Summary:
-    located = files.locate(paths)
-    if not located:
-        raise UsageError("there is no PDF, TeX, HTML, Markdown or text file among the inputs")
-    run = _Run(settings)
-    try:
-        for done, work in enumerate(located, start=1):
-            on_step(Step(done, len(located), work.source, run.take(work)))
-    except StoppedError as error:
-        run.summary.stopped = str(error)
-    except KeyboardInterrupt:
-        run.summary.stopped = "it was interrupted"
-    if run.ids:
-        run.summary.count(settings, run.ids)
+def mine(
+    inputs: Iterable[str | Path], searches: Searches, settings: Settings, on_step: OnStep
+) -> Summary:
+    named = targets(inputs)
+    if not (named or searches.arxiv or searches.zbmath):
+        raise UsageError(
+            "there is nothing to mine: name a PDF, TeX, HTML, Markdown or text file, a folder that"
+            " has one, an arXiv id, DOI, Zbl number or web address, or a search"
+        )
+    run = Run(settings, Summary())
+    with run.going():
+        chosen = [*named, *_found(run, searches)]
+        for done, target in enumerate(chosen, start=1):
+            source = _source(target)
+            outcome = run.attempt(source, partial(_take, run, target))
+            on_step(Step(done, len(chosen), source, outcome))
     return run.summary
 
 
-class _Run:
-    def __init__(self, settings: Settings) -> None:
-        self.summary = Summary()
-        self.ids: set[str] = set()
-        self._settings = settings
-        self._dedup = Dedup(settings)
-        self.summary.notices += [DEDUP_REDONE] * self._dedup.follow_settings()
+def supply(file: str | Path, work: str, settings: Settings) -> Summary:
+    """Mine a file as the full text of a work that the store knows."""
+    located, locator = files.locate([file]), locators.parse(work)
+    if len(located) != 1:
+        raise UsageError(f"one file is needed for {work}, but {file} holds {len(located)}")
+    with transaction(settings) as connection:
+        work_id = catalog.named(connection, work, locator.key if locator else None)
+        if not work_id:
+            raise UsageError(f"the store has no work {work}; `unsolved stats` lists those wanted")
+        metadata = replace(catalog.metadata_of(connection, work_id), version=None)
+    run = Run(settings, Summary())
 
-    def take(self, work: files.Located) -> str:
-        """Mine and store one work, and say how it went."""
-        try:
-            outcome = self._mine(files.load(work))
-        except UnreadableError as error:
-            failure = Failure(work.source, str(error))
-            with transaction(self._settings) as connection:
-                works.record_failure(connection, failure)
-            self.summary.failures.append(failure)
-            outcome = f"failed: {error}"
-        self.summary.documents += 1
-        return outcome
+    def step() -> str:
+        return run.mine(replace(files.load(located[0]), work_id=work_id, metadata=metadata))
 
-    def _mine(self, given: Input) -> str:
-        contents = {
-            hashlib.sha256(d).hexdigest(): d for d in (given.data, given.tex) if d is not None
-        }
-        key = hashlib.sha256(" ".join([code_version(), *contents]).encode()).hexdigest()
-        with transaction(self._settings) as connection:
-            if works.is_mined(connection, key, given.source):
-                self.summary.unchanged += 1
-                return "already mined"
-        mined = _through_graph(given, key, tuple(contents))
-        vectors = self._dedup.embed(mined.problems)
-        for file_hash, data in contents.items() if mined.problems else ():
-            works.keep_file(self._settings.files, file_hash, data)
-        with transaction(self._settings) as connection:
-            saved = works.save_mined(connection, mined)
-            self._dedup.update(connection, saved.changed, saved.gone, vectors)
-        self.ids.update(saved.ids)
-        self.summary.superseded += len(saved.gone)
-        notices = filter(None, (*mined.notices, saved.notice))
-        self.summary.notices += [f"{given.source}: {notice}" for notice in notices]
-        return counted(len(saved.ids), "problem")
+    with run.going():
+        run.attempt(located[0].source, step)
+    return run.summary
 
 
-def _through_graph(given: Input, key: str, file_hashes: tuple[str, ...]) -> Mined:
-    from unsolved.pipeline import graph
+def _source(target: Target | Work) -> str:
+    if isinstance(target, Work):
+        return target.locator
+    return target.given if isinstance(target, locators.Locator) else target.source
+
+
+def _take(run: Run, target: Target | Work) -> str:
+    if isinstance(target, Failure):
+        raise UnreadableError(target.cause)
+    if isinstance(target, files.Located):
+        return run.mine(replace(files.load(target), locator=target.source))
+    from unsolved.pipeline.fetching import fetch_named
 
     try:
-        document, problems = graph.run(given)
-    except UnreadableError:
-        raise
-    except Exception as error:  # one strange file must not end a night's run
-        log.debug("mining %s failed", given.source, exc_info=True)
-        raise UnreadableError(
-            f"it hit a fault in unsolved ({type(error).__name__}: {error})"
-        ) from error
-    return Mined(
-        given.source,
-        key,
-        file_hashes,
-        document.format,
-        document.metadata,
-        tuple(problems),
-        document.notices,
-    )
+        return fetch_named(run, target)
+    except OutageError as error:
+        run.summary.note_outage(error)
+        raise UnreadableError(str(error)) from error
 
 
-@cache
-def code_version() -> str:
-    """Return a hash of the code that decides what a file's problems are."""
-    package = Path(__file__).parents[1]
-    paths = sorted(p for name in ("reading", "agents") for p in (package / name).rglob("*.*"))
-    sources = [path.read_bytes() for path in paths if path.suffix in (".py", ".txt")]
-    return hashlib.sha256(b"".join(sources)).hexdigest()
+def _found(run: Run, searches: Searches) -> list[Work]:
+    if not (searches.arxiv or searches.zbmath):
+        return []
+    from unsolved.sources import arxiv_api, zbmath
+
+    found: list[Work] = []
+    for query, search in (
+        (searches.arxiv, partial(arxiv_api.search, limit=searches.limit + 1)),
+        (searches.zbmath, zbmath.search),
+    ):
+        if not query:
+            continue
+        results: list[Work] = []
+        try:
+            results.extend(islice(search(run.web, query), searches.limit + 1))
+        except OutageError as error:
+            run.summary.note_outage(error)
+        except UnreadableError as error:
+            run.fail(Failure(query, str(error)))
+        else:
+            run.summary.notices += [f"nothing matches {query}"] * (not results)
+        if len(results) > searches.limit:
+            run.summary.notices.append(f"more match {query}; raise --limit to mine them")
+        found += results[: searches.limit]
+    return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from unsolved.records import Failure, State
+from unsolved.records import Failure, OutageError, State
 from unsolved.settings import Settings
 from unsolved.store.connection import transaction
 from unsolved.store.queries import count_states
@@ -31,9 +31,17 @@ class Summary:
     needs_review: int = 0
     duplicates: int = 0
     superseded: int = 0
+    status_changes: int = 0  # that later papers propose
+    withdrawn: int = 0  # works, as are the next two
+    paywalled: int = 0
+    without_text: int = 0
     failures: list[Failure] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    stopped: str | None = None  # why the run ended early
+    outages: list[str] = field(default_factory=list)
+    stopped: str | None = None  # why the run ended early, or left work undone
+
+    def note_outage(self, error: OutageError) -> None:
+        self.outages += [str(error)] * (str(error) not in self.outages)
 
     def count(self, settings: Settings, ids: Collection[str]) -> None:
         """Count the states that the run's problems have now, after all of its dedup."""
@@ -43,6 +51,20 @@ class Summary:
         self.accepted = counts.get(State.ACCEPTED, 0)
         self.needs_review = counts.get(State.NEEDS_REVIEW, 0)
         self.duplicates = counts.get(State.DUPLICATE, 0)
+
+
+@dataclass
+class Digest(Summary):
+    """A crawl's summary."""
+
+    number: int | None = None  # None for a dry run
+    listed: int = 0
+    queued: int = 0  # of those listed, the new or changed
+    waiting: int = 0  # for the next run
+    rechecked: int = 0
+    given_up: list[str] = field(default_factory=list)
+    alarms: list[str] = field(default_factory=list)  # signs that something needs a person
+    planned: list[str] = field(default_factory=list)  # what a dry run would take
 
 
 def counted(number: int, noun: str) -> str:

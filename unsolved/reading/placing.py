@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 
-from unsolved.records import Block, Content, Document, Metadata, Region
+from unsolved.records import Block, Content, Document, Region
 
 Phrase = tuple[str, ...]
 
@@ -61,7 +61,7 @@ def place(tex: Document, pdf: Document) -> Document:
         regions = tuple(region for part in parts for region in part.regions)
         build = partial(_placed, block.content, parts)
         blocks.append(replace(block, build=build, regions=regions))
-    return replace(tex, blocks=tuple(blocks), metadata=_merged(tex.metadata, pdf.metadata))
+    return replace(tex, blocks=tuple(blocks), metadata=tex.metadata.filled_from(pdf.metadata))
 
 
 def _placed(content: Content, parts: list[Block]) -> Content:
@@ -81,8 +81,3 @@ def _placed(content: Content, parts: list[Block]) -> Content:
                 regions.append(replace(line, offset=max(estimate, 0)))
     regions = sorted(regions, key=lambda region: region.offset) or list(parts[0].regions[:1])
     return replace(content, regions=(replace(regions[0], offset=0), *regions[1:]))
-
-
-def _merged(first: Metadata, second: Metadata) -> Metadata:
-    names = (field.name for field in fields(Metadata))
-    return Metadata(**{name: getattr(first, name) or getattr(second, name) for name in names})

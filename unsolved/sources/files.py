@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from unsolved.records import Input, UnreadableError, UsageError
+from unsolved.records import Input, UnreadableError
 
 _TEX_SUFFIXES = (".tar.gz", ".tgz", ".tar", ".tex", ".ltx", ".gz")
 _SUFFIXES = (".pdf", ".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", *_TEX_SUFFIXES)
@@ -34,8 +34,6 @@ def locate(paths: Iterable[str | Path]) -> list[Located]:
     """Return each work once. A PDF and the TeX of the same name beside it are one work."""
     found: dict[Path, Located] = {}
     for given in paths:
-        if re.match(r"https?:/", str(given)):
-            raise UsageError(f"{given} is a web address; download it, and mine the file")
         path = Path(os.path.normpath(Path(given).expanduser().absolute()))
         for file in _walk(path) if path.is_dir() else [path]:
             work = _with_companion(file)

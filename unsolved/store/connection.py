@@ -14,6 +14,7 @@ import duckdb
 
 from unsolved.records import StoppedError, UsageError
 from unsolved.settings import Settings
+from unsolved.store.backup import copy_database
 
 Connection = duckdb.DuckDBPyConnection
 Row = dict[str, Any]
@@ -31,16 +32,26 @@ def migrations() -> list[str]:
 @contextmanager
 def transaction(settings: Settings, create: bool = False) -> Iterator[Connection]:
     """Hold the store briefly: DuckDB locks it against every other process, even readers."""
+    with opened(settings, create) as connection:
+        connection.begin()
+        yield connection
+        connection.commit()
+
+
+@contextmanager
+def opened(settings: Settings, create: bool = False) -> Iterator[Connection]:
     if not create and not settings.db.exists():
         raise UsageError(f"there is no store at {settings.db}; run `unsolved mine`, or pass --db")
-    with _connect(settings) as connection:
-        try:
-            connection.begin()
+    try:
+        with _connect(settings) as connection:
             _migrate(connection, settings)
             yield connection
-            connection.commit()
-        except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-            raise StoppedError(f"the store {settings.db} cannot be written: {error}") from error
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise StoppedError(f"the store {settings.db} cannot be written: {error}") from error
+    except (RuntimeError, duckdb.InterruptException) as error:
+        if "interrupted" not in str(error).lower():
+            raise
+        raise KeyboardInterrupt from error  # which DuckDB had turned into an error of its own
 
 
 def _connect(settings: Settings) -> Connection:
@@ -77,18 +88,27 @@ def _migrate(connection: Connection, settings: Settings) -> None:
     tables = {name for (name,) in connection.execute("SHOW TABLES").fetchall()}
     if tables and "schema_version" not in tables:
         raise UsageError(f"{settings.db} is some other program's database, not a store")
-    if not tables:
-        connection.execute("CREATE TABLE schema_version (version INTEGER, applied_at TIMESTAMP)")
-    version = value(connection, "SELECT coalesce(max(version), 0) FROM schema_version")
+    version = value(connection, "SELECT max(version) FROM schema_version") if tables else 0
     scripts = migrations()
     if version > len(scripts):
         raise UsageError(
             f"the store {settings.db} was written by a newer release (its format is {version};"
             f" this release reads up to {len(scripts)}). Upgrade unsolved to open it"
         )
+    if version == len(scripts):
+        return
+    if not os.access(settings.db, os.W_OK):
+        raise UsageError(f"the store {settings.db} has an older format, and is read-only")
+    if version:
+        copy_database(connection, settings.db.with_name(f"{settings.db.name}.format{version}"))
+    connection.begin()
+    connection.execute(
+        "CREATE TABLE IF NOT EXISTS schema_version (version INTEGER, applied_at TIMESTAMP)"
+    )
     for number, script in enumerate(scripts[version:], start=version + 1):
         connection.execute(script)
         connection.execute("INSERT INTO schema_version VALUES (?, ?)", [number, now()])
+    connection.commit()
 
 
 def now() -> datetime:

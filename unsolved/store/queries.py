@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from unsolved.records import Failure, State
+from unsolved.store import queue
 from unsolved.store.connection import Connection, Row, rows, value
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A work of which no readable copy was found. A person can supply a file."""
+
+    id: str
+    title: str | None
+    cause: str
 
 
 @dataclass(frozen=True)
@@ -19,6 +29,10 @@ class Stats:
     subjects: dict[str, int]
     review_reasons: dict[str, int]
     failures: list[Failure]  # of sources that have not been read since
+    needs_full_text: list[Wanted]
+    paywalled: int
+    waiting: int  # papers in the crawl's queue
+    last_crawl: Row | None
 
 
 def records_query(condition: str) -> str:
@@ -33,7 +47,10 @@ def records_query(condition: str) -> str:
 def records(
     connection: Connection, id_prefix: str, state: State | None, limit: int | None
 ) -> list[Row]:
-    query = records_query("starts_with(id, $1) AND state = coalesce($2, state)") + " LIMIT $3"
+    """Return records. Those to review include the accepted ones with a pending change of status."""
+    pending = "$2 = 'needs_review' AND state = 'accepted' AND review_reasons <> []"
+    in_state = f"state = coalesce($2, state) OR ({pending})"
+    query = records_query(f"starts_with(id, $1) AND ({in_state})") + " LIMIT $3"
     return rows(connection, query, id_prefix, state and state.value, limit)
 
 
@@ -47,19 +64,32 @@ def stats(connection: Connection) -> Stats:
         JOIN revisions r ON r.problem_id = s.problem_id AND number = revision
         WHERE state = 'accepted'"""
     failures = """SELECT source, arg_max(cause, failed_at) AS cause FROM failures f
-        WHERE NOT EXISTS (FROM readings r WHERE r.source = f.source AND read_at > failed_at)
+        WHERE mended IS NULL
+        AND NOT EXISTS (FROM readings r WHERE r.source = f.source AND read_at > failed_at)
         GROUP BY source ORDER BY source"""
+    works = "SELECT count(*) FROM (SELECT work_id FROM readings UNION SELECT work_id FROM problems)"
+    reasons = """SELECT unnest(reasons) FROM states WHERE state = 'needs_review' UNION ALL
+        SELECT 'status_change' FROM states WHERE state IN ('accepted', 'needs_review')
+        AND problem_id IN (SELECT problem_id FROM pending_changes)"""
     return Stats(
-        works=value(connection, "SELECT count(*) FROM works"),
+        works=value(connection, works),
         problems=value(connection, "SELECT count(*) FROM problems"),
         states=_counts(connection, "SELECT state FROM states"),
         statuses=_counts(connection, f"SELECT status {accepted}"),
         subjects=_counts(connection, f"SELECT area {accepted}"),
-        review_reasons=_counts(
-            connection, "SELECT unnest(reasons) FROM states WHERE state = 'needs_review'"
-        ),
+        review_reasons=_counts(connection, reasons),
         failures=[Failure(**row) for row in rows(connection, failures)],
+        needs_full_text=wanted(connection),
+        paywalled=value(connection, "SELECT count(*) FROM works WHERE paywalled"),
+        waiting=len(queue.waiting(connection)),
+        last_crawl=queue.last_crawl(connection),
     )
+
+
+def wanted(connection: Connection) -> list[Wanted]:
+    query = """SELECT id, title, detail AS cause FROM review_items JOIN works ON id = work_id
+        WHERE reason = 'no_full_text' ORDER BY id"""
+    return [Wanted(**row) for row in rows(connection, query)]
 
 
 def _counts(connection: Connection, query: str, *parameters: object) -> dict[str, int]:

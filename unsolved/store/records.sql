@@ -34,11 +34,28 @@ related AS (
     )
     GROUP BY problem_id
 ),
-details AS (
-    SELECT i.problem_id, list(reason || ': ' || detail ORDER BY reason, detail) AS review_details
-    FROM review_items i JOIN states s USING (problem_id)
-    WHERE (i.revision = s.revision OR other_id NOTNULL) AND list_contains(reasons, reason)
+later AS (
+    SELECT problem_id,
+        if(bool_or(c.status = 'solved'), 'solved', 'partially_solved') AS proposed_status,
+        list(json_object('title', title, 'url', url, 'snippet', quote, 'claim',
+            replace(c.status, '_', ' ')) ORDER BY c.work_id, c.position, quote) AS later_evidence,
+        list_sort(list(DISTINCT url)) AS later_urls
+    FROM pending_changes c JOIN works w ON w.id = c.work_id
     GROUP BY ALL
+),
+items AS (
+    SELECT problem_id, reason, detail FROM review_items i JOIN live s USING (problem_id)
+    WHERE (i.revision = s.revision OR other_id NOTNULL) AND list_contains(reasons, reason)
+    UNION ALL
+    SELECT s.problem_id, reason, detail FROM review_items i JOIN live s USING (work_id)
+    WHERE i.problem_id IS NULL AND list_contains(reasons, reason)
+    UNION ALL
+    SELECT DISTINCT problem_id, 'status_change', replace(status, '_', ' ') || ', says ' || work_id
+    FROM pending_changes
+),
+details AS (
+    SELECT problem_id, list(reason || ': ' || detail ORDER BY reason, detail) AS review_details
+    FROM items GROUP BY ALL
 ),
 reviewed AS (SELECT problem_id, max(decided_at) AS reviewed_at FROM standing_decisions GROUP BY ALL)
 SELECT
@@ -51,24 +68,32 @@ SELECT
     tag AS taxonomy_level_3,
     status AS open_status,
     status_summary AS status_search_result,
-    evidence AS status_evidence,
-    evidence_urls AS status_evidence_urls,
+    if(later_evidence IS NULL, evidence,
+        to_json(coalesce(TRY_CAST(evidence AS JSON[]), []) || later_evidence)::VARCHAR) AS status_evidence,
+    list_concat(evidence_urls, later_urls) AS status_evidence_urls,
     problem_id AS id,
     source_id,
     source,
+    locator,
     title,
+    title_origin,
     authors,
     license,
+    doi,
+    coalesce(categories, []) AS categories,
+    coalesce(msc, []) AS msc,
     published AS paper_date,
     version AS paper_version,
     attributed_to,
-    published AS status_as_of,
+    coalesce(if(proposed_status IS NULL, checked_at::DATE, NULL), published) AS status_as_of,
+    checked_at AS status_checked_at,
+    proposed_status,
     reviewed_at,
     label,
     page,
     context,
     state,
-    reasons AS review_reasons,
+    if(proposed_status IS NULL, reasons, list_append(reasons, 'status_change')) AS review_reasons,
     coalesce(review_details, []) AS review_details,
     duplicate_of,
     live.similarity,
@@ -78,5 +103,6 @@ SELECT
 FROM live
 JOIN works ON works.id = work_id
 LEFT JOIN related USING (problem_id)
+LEFT JOIN later USING (problem_id)
 LEFT JOIN details USING (problem_id)
 LEFT JOIN reviewed USING (problem_id)

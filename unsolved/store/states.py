@@ -23,7 +23,8 @@ _FACTS = """
     SELECT r.problem_id, r.number AS revision, superseded, verdict,
         is_paper AND form <> 'imported' AS is_paper, coalesce(
         (SELECT list_sort(list(DISTINCT reason)) FROM review_items i
-         WHERE i.problem_id = r.problem_id AND i.revision = r.number), []) AS reasons
+         WHERE i.problem_id = r.problem_id AND i.revision = r.number), []) AS reasons,
+        w.id IN (SELECT work_id FROM review_items WHERE reason = 'withdrawn') AS withdrawn
     FROM latest r JOIN problems p ON p.id = r.problem_id JOIN works w ON w.id = p.work_id
     LEFT JOIN standing_decisions d ON d.problem_id = r.problem_id AND d.other_id IS NULL
     WHERE r.problem_id IN (SELECT unnest(?::VARCHAR[]))
@@ -38,11 +39,13 @@ class Facts:
     is_paper: bool = True
     verdict: str | None = None
     reasons: Collection[str] = ()
+    withdrawn: bool = False
 
     @property
     def rank(self) -> tuple[bool, bool, bool, str]:
         """Order the problems of a group, the one to keep first."""
-        return self.verdict != "accept", bool(self.reasons), not self.is_paper, self.problem_id
+        doubted = bool(self.reasons) or self.withdrawn
+        return self.verdict != "accept", doubted, not self.is_paper, self.problem_id
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,9 @@ def derive(problems: Iterable[Facts], pairs: Iterable[Pair]) -> list[Standing]:
     kept: set[str] = set()
     standings = []
     for facts in sorted(problems, key=lambda facts: facts.rank):
-        key, reasons = facts.problem_id, () if facts.verdict == "accept" else tuple(facts.reasons)
+        key, accepted = facts.problem_id, facts.verdict == "accept"
+        flags = (Reason.WITHDRAWN,) * facts.withdrawn  # shown even on what a person has accepted
+        reasons: tuple[str, ...] = flags if accepted else (*facts.reasons, *flags)
         if facts.superseded or facts.verdict == "reject":
             state = State.SUPERSEDED if facts.superseded else State.REJECTED
             standings.append(Standing(key, facts.revision, state))
@@ -76,7 +81,8 @@ def derive(problems: Iterable[Facts], pairs: Iterable[Pair]) -> list[Standing]:
         else:
             kept.add(key)
             reasons += (Reason.DOUBTFUL_DUPLICATE,) * bool(other)
-            state = State.NEEDS_REVIEW if reasons else State.ACCEPTED
+            doubted = other or (reasons and not accepted)
+            state = State.NEEDS_REVIEW if doubted else State.ACCEPTED
         standings.append(Standing(key, facts.revision, state, reasons, other, similarity))
     return standings
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,8 +10,8 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from unsolved.records import Failure, Format, Imported, Metadata, Mined, StoppedError
-from unsolved.store import revisions
+from unsolved.records import Failure, Format, Imported, Metadata, Mined, Origin, StoppedError
+from unsolved.store import catalog, claims, revisions
 from unsolved.store.connection import Connection, Row, insert, now, rows, value
 from unsolved.store.identity import assign_ids, digest, recognise
 
@@ -23,10 +24,33 @@ class Saved:
     changed: list[str] = field(default_factory=list)  # new or revised
     gone: list[str] = field(default_factory=list)
     notice: str | None = None
+    work_id: str | None = None
 
 
-def is_mined(connection: Connection, key: str, source: str) -> bool:
+@dataclass(frozen=True)
+class Reading:
+    key: str
+    source: str
+    file_hashes: list[str]
+    format: Format
+    version: int | None
+
+
+def last_reading(connection: Connection, work_id: str) -> Reading | None:
+    """Return the reading that a work's problems come from."""
+    query = """SELECT key, source, file_hashes, format, version FROM readings WHERE work_id = ?
+        ORDER BY version DESC NULLS LAST, read_at DESC LIMIT 1"""
+    return next((Reading(**row) for row in rows(connection, query, work_id)), None)
+
+
+def is_mined(
+    connection: Connection, key: str, source: str, work_id: str | None, version: int | None
+) -> bool:
     """Tell whether some content is in the store, and was not since replaced at this very path."""
+    if work_id:
+        query = """SELECT arg_max(key, read_at) FROM readings
+            WHERE work_id = $1 AND ($2::INTEGER IS NULL OR version = $2)"""
+        return bool(value(connection, query, work_id, version) == key)
     query = """SELECT count(*) FROM readings r WHERE key = $1 AND $1 = coalesce((
         SELECT arg_max(key, read_at) FROM readings WHERE source = $2 AND work_id = r.work_id
         ), $1)"""
@@ -35,8 +59,12 @@ def is_mined(connection: Connection, key: str, source: str) -> bool:
 
 def record_failure(connection: Connection, failure: Failure) -> None:
     connection.execute(
-        "INSERT INTO failures VALUES (?, ?, ?)", [failure.source, failure.cause, now()]
+        "INSERT INTO failures VALUES (?, ?, ?, NULL)", [failure.source, failure.cause, now()]
     )
+
+
+def record_success(connection: Connection, source: str) -> None:
+    connection.execute("UPDATE failures SET mended = true WHERE source = ?", [source])
 
 
 def keep_file(folder: Path, file_hash: str, data: bytes) -> None:
@@ -53,9 +81,9 @@ def keep_file(folder: Path, file_hash: str, data: bytes) -> None:
 
 
 def save_mined(connection: Connection, mined: Mined) -> Saved:
-    if is_mined(connection, mined.key, mined.source):
-        return Saved()  # another process got there first
     metadata = mined.metadata
+    if is_mined(connection, mined.key, mined.source, mined.work_id, metadata.version):
+        return Saved()  # another process got there first
     work_id = _work_of(connection, mined)
     stored_version = value(connection, "SELECT version FROM works WHERE id = ?", work_id)
     reading = {"key": mined.key, "work_id": work_id, "source": mined.source, "read_at": now()}
@@ -65,14 +93,14 @@ def save_mined(connection: Connection, mined: Mined) -> Saved:
         return Saved(
             notice=f"the store already has the later version {stored_version}, and keeps it"
         )
-    _save_work(connection, work_id, metadata, mined.format in (Format.PDF, Format.TEX))
-    connection.execute(
-        "INSERT INTO aliases SELECT unnest(?), ? EXCEPT SELECT * FROM aliases",
-        [[*_sure_aliases(mined), *_likely_aliases(mined)], work_id],
-    )
+    row = catalog.as_row(work_id, metadata, Origin.DOCUMENT)
+    row |= {"is_paper": mined.format in (Format.PDF, Format.TEX), "locator": mined.locator}
+    catalog.update(connection, row, [*_sure_aliases(mined), *_likely_aliases(mined)])
+    catalog.set_paywalled(connection, work_id, False)
     old = _problems_of(connection, work_id)
     ids = assign_ids(work_id, mined.problems, old)
-    url = _url(mined)
+    url = link_to(mined.source, metadata)
+    claims.replace(connection, work_id, url, mined.claims)
     new = [
         revisions.Revision(
             ids[i], work_id, p, revisions.columns(p, mined.source, url, metadata.title), i
@@ -81,7 +109,7 @@ def save_mined(connection: Connection, mined: Mined) -> Saved:
     ]
     gone = sorted({row["problem_id"] for row in old if not row["superseded"]} - set(ids))
     revisions.supersede(connection, gone)
-    return Saved(ids, revisions.append(connection, new), gone)
+    return Saved(ids, revisions.append(connection, new), gone, work_id=work_id)
 
 
 def save_imported(connection: Connection, batch: Sequence[tuple[str, Imported]]) -> Saved:
@@ -91,7 +119,7 @@ def save_imported(connection: Connection, batch: Sequence[tuple[str, Imported]])
     for key, row in batch:
         paper = (row.link or "").split("#")[0] or row.metadata.title
         work_id = row.paper_id or f"import:{digest(paper or Path(row.source).name, row.metadata)}"
-        works.setdefault(work_id, _work_row(work_id, row.metadata, is_paper=False))
+        works.setdefault(work_id, catalog.as_row(work_id, row.metadata, None) | {"is_paper": False})
         columns = revisions.columns(row.problem, row.source, row.link, None)
         given = {
             "page": row.page,
@@ -130,6 +158,9 @@ def _likely_aliases(mined: Mined) -> list[str]:
 
 
 def _work_of(connection: Connection, mined: Mined) -> str:
+    if mined.work_id:
+        same = catalog.find(connection, _sure_aliases(mined), mined.metadata)
+        return catalog.unite(connection, [mined.work_id, *same])
     query = "SELECT id, title FROM aliases JOIN works ON id = work_id WHERE alias = ? ORDER BY id"
     for alias in _sure_aliases(mined):
         if found := rows(connection, query, alias):
@@ -155,21 +186,9 @@ def _problems_of(connection: Connection, work_id: str) -> list[Row]:
     )
 
 
-def _work_row(work_id: str, metadata: Metadata, is_paper: bool) -> Row:
-    names = ("title", "authors", "license", "published", "version", "categories", "msc")
-    return {"id": work_id, "is_paper": is_paper} | {n: getattr(metadata, n) or None for n in names}
-
-
-def _save_work(connection: Connection, work_id: str, metadata: Metadata, is_paper: bool) -> None:
-    old = rows(connection, "DELETE FROM works WHERE id = ? RETURNING *", work_id)
-    known = {k: v for k, v in _work_row(work_id, metadata, is_paper).items() if v is not None}
-    insert(connection, "works", [(old[0] if old else {}) | known])
-
-
-def _url(mined: Mined) -> str:
-    metadata = mined.metadata
+def link_to(source: str, metadata: Metadata) -> str:
+    """Return the address that readers of the corpus are sent to."""
     if metadata.arxiv_id:
-        return f"https://arxiv.org/pdf/{metadata.arxiv_id}" + f"v{metadata.version}" * bool(
-            metadata.version
-        )
-    return Path(mined.source).absolute().as_uri()
+        version = f"v{metadata.version}" * bool(metadata.version)
+        return f"https://arxiv.org/pdf/{metadata.arxiv_id}{version}"
+    return source if re.match("https?://", source) else Path(source).absolute().as_uri()

@@ -36,7 +36,7 @@ HEDGED = cues.pattern(
 )
 PARTLY = cues.pattern(
     r"partial(ly)?(?! (order|diff|deriv|sum|func|hyperb))|partly|special cases?|all but|almost all"
-    r"|(in )?(the|some|many|several|certain|number of) (\w+ )?cases?"
+    r"|(in )?(the|some|many|several|certain|number of|different|various|¤) (\w+ )?cases?"
     r"|^For (?!ex|inst|all|the sake)\w+"
     r"|weak(er|ened)?|for (all )?(sufficiently )?(large|small)"
     r"|asymptotic(ally)?|up to|under|consistent(ly)?|(still|remains?) open|variant|analog(ue)?"

@@ -1,0 +1,146 @@
+"""The nightly job: list what is new, work through the queue, and leave a record."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
+from datetime import UTC, date, datetime
+from functools import partial
+
+import filelock
+
+from unsolved.pipeline.fetching import fetch
+from unsolved.pipeline.listing import Lister
+from unsolved.pipeline.recheck import recheck
+from unsolved.pipeline.report import Digest, OnStep, Step
+from unsolved.pipeline.run import Run
+from unsolved.records import OutageError, Reason, StoppedError, UsageError, Work
+from unsolved.settings import Settings
+from unsolved.sources.http import Web
+from unsolved.store import catalog, queue, works
+from unsolved.store.connection import transaction
+
+SOURCES = ("arxiv", "zbmath")
+
+# More failures than so many and such a share point to a fault that is not the papers'.
+_FEW_FAILURES, _FAILURE_SHARE = 2, 0.2
+
+
+@dataclass(frozen=True)
+class Plan:
+    sources: Collection[str] = SOURCES
+    since: date | None = None
+    limit: int | None = None
+    recheck: int = 0
+    dry_run: bool = False
+
+
+def crawl(plan: Plan, settings: Settings, on_step: OnStep) -> Digest:
+    if unknown := set(plan.sources) - set(SOURCES):
+        raise UsageError(f"there is no source {min(unknown)} (there are {' and '.join(SOURCES)})")
+    if plan.since and plan.since > datetime.now(UTC).date():
+        raise UsageError(f"--since {plan.since} is in the future")
+    if not settings.db.absolute().parent.is_dir():
+        raise UsageError(f"the store's folder {settings.db.parent} does not exist")
+    if plan.dry_run:
+        return _rehearse(plan, settings)
+    with _alone(settings):
+        with transaction(settings, create=True) as connection:
+            number = queue.start_crawl(connection)
+        digest = Digest(number=number)
+        run = Run(settings, digest)
+        with run.going():
+            Lister(run.web, digest, plan.since, dry_run=False).list_new(plan.sources)
+            _drain(run, digest, plan, on_step)
+            digest.rechecked = recheck(run, plan.recheck, on_step)
+        with transaction(settings) as connection:
+            digest.waiting = len(queue.waiting(connection))
+            queue.finish_crawl(connection, number, asdict(digest))
+    return digest
+
+
+@contextmanager
+def _alone(settings: Settings) -> Iterator[None]:
+    """Hold a lock that the system frees when the process ends, however it ends."""
+    lock = filelock.FileLock(settings.locks / "crawl.lock", blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise StoppedError(f"another crawl is already running on {settings.db}") from None
+    except OSError as error:
+        raise StoppedError(f"{settings.locks} cannot be written: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _rehearse(plan: Plan, settings: Settings) -> Digest:
+    digest = Digest()
+    with closing(Web(settings)) as web:
+        lister = Lister(web, digest, plan.since, dry_run=True)
+        lister.list_new(plan.sources)
+    pending = lister.new
+    if settings.db.exists():
+        with transaction(settings) as connection:
+            pending = {k: queue.record(connection, k) for k in queue.waiting(connection)} | pending
+    chosen = [work for key, work in pending.items() if key.split(":")[0] in plan.sources]
+    digest.waiting = len(pending)
+    digest.planned = [f"{w.locator}  {w.metadata.title or ''}" for w in chosen[: plan.limit]]
+    digest.stopped = "; ".join(digest.outages) or None
+    return digest
+
+
+def _drain(run: Run, digest: Digest, plan: Plan, on_step: OnStep) -> None:
+    with transaction(run.settings) as connection:
+        keys = [key for key in queue.waiting(connection) if key.split(":")[0] in plan.sources]
+    total = min(len(keys), plan.limit if plan.limit is not None else len(keys))
+    first_tries: list[bool] = []  # whether each failed
+    for key in keys:
+        if digest.documents >= total:
+            break
+        with transaction(run.settings) as connection:
+            # Counted beforehand, so that a paper that crashes the process is given up as well.
+            work, attempt = queue.record(connection, key), queue.count_attempt(connection, key)
+        failures, outages = len(digest.failures), len(run.web.outages)
+        try:
+            outcome = _try(run, work, attempt)
+        except OutageError as error:
+            digest.note_outage(error)
+            # Only the paper that met the outage first is charged: it may have been the cause.
+            if len(run.web.outages) == outages:
+                _refund(run, key)
+            continue
+        except (KeyboardInterrupt, StoppedError):
+            _refund(run, key)
+            raise
+        failed = len(digest.failures) > failures
+        first_tries += [failed] * (attempt == 1)
+        with transaction(run.settings) as connection:
+            if outcome and not failed:
+                queue.close(connection, key, "done")
+                works.record_success(connection, work.locator)
+            elif attempt >= run.settings.attempts:
+                queue.close(connection, key, "given_up")
+                digest.given_up.append(work.locator)
+                work_id = catalog.save(connection, work)
+                if not works.last_reading(connection, work_id):
+                    cause = digest.failures[-1].cause if failed else "every try broke off"
+                    catalog.flag(connection, work_id, Reason.NO_FULL_TEXT, cause)
+        on_step(Step(digest.documents, total, work.locator, outcome or "given up"))
+    if sum(first_tries) > _FEW_FAILURES + _FAILURE_SHARE * len(first_tries):
+        digest.alarms.append(f"{sum(first_tries)} of {len(first_tries)} new papers failed")
+
+
+def _try(run: Run, work: Work, attempt: int) -> str | None:
+    if attempt > run.settings.attempts:
+        return None
+    # A source that fails is waited for one night; after that the PDF alone will do.
+    step = partial(fetch, run, work, source_is_optional=attempt > 1 or run.settings.attempts == 1)
+    return run.attempt(work.locator, step)
+
+
+def _refund(run: Run, key: str) -> None:
+    with transaction(run.settings) as connection:
+        queue.count_attempt(connection, key, -1)

@@ -1,0 +1,138 @@
+"""Take a work from its record to its full text, downloading only what the store lacks."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from unsolved.pipeline.run import Run
+from unsolved.records import Format, Input, Kind, Metadata, Origin, Reason, UnreadableError, Work
+from unsolved.sources import downloads, resolving
+from unsolved.sources.http import Web
+from unsolved.sources.locators import Locator
+from unsolved.store import catalog, works
+from unsolved.store.connection import transaction
+from unsolved.titles import names_work, same_title
+
+_SUFFIXES = {Format.MARKDOWN: "md", Format.TEXT: "txt"}
+_OPENING = 3000  # characters, in which a copy must show its title; a cover sheet may come first
+
+
+def fetch_named(run: Run, target: Locator | Work) -> str:
+    """Mine what the user named, or a search's result."""
+    if isinstance(target, Work):
+        source = target.locator
+        work = resolving.in_full(run.web, target) if target.origin is Origin.ARXIV else target
+        outcome = fetch(run, work, afresh=True)
+    else:
+        source = target.given
+        found = downloads.from_address(run.web, target.value) if target.scheme == "url" else target
+        if isinstance(found, Input):
+            outcome = run.mine(replace(found, locator=source))
+        else:
+            work = resolving.identify(run.web, replace(found, given=source))
+            outcome = fetch(run, work, afresh=True, even_withdrawn=bool(found.version))
+    with transaction(run.settings) as connection:
+        works.record_success(connection, source)
+    return outcome
+
+
+def fetch(
+    run: Run,
+    work: Work,
+    *,
+    afresh: bool = False,
+    even_withdrawn: bool = False,
+    source_is_optional: bool = True,
+) -> str:
+    """Mine a work unless the store has this version; `afresh` also if other code read it."""
+    with transaction(run.settings) as connection:
+        known = catalog.find(connection, work.aliases, work.metadata)
+        is_read = any(works.last_reading(connection, work_id) for work_id in known)
+    if not is_read or work.preprints:
+        work = resolving.locate(run.web, work)
+    with transaction(run.settings) as connection:
+        work_id = catalog.save(connection, work)
+        if work.withdrawn and catalog.flag(connection, work_id, Reason.WITHDRAWN, work.withdrawn):
+            run.summary.withdrawn += 1
+        reading, stored = (
+            works.last_reading(connection, work_id),
+            catalog.metadata_of(connection, work_id),
+        )
+    if work.withdrawn and not even_withdrawn:
+        return f"withdrawn by its authors: {work.withdrawn}"
+    if reading and (reading.version or 0) >= (work.metadata.version or 0):
+        if not afresh or reading.key == run.key(reading.file_hashes):
+            return run.unchanged()
+        if kept := _kept(run, reading):
+            return run.mine(replace(kept, work_id=work_id, metadata=stored))
+        work = resolving.locate(run.web, work)
+    if not (work.metadata.arxiv_id or work.copies):
+        return run.unchanged() if reading else _without_copy(run, work, work_id)
+    try:
+        given, notice = download(run.web, work, source_is_optional)
+        # What the store knows may be more; the version, its date and its licence are the copy's.
+        known_facts = replace(stored, version=None, published=None, license=None)
+        metadata = known_facts.filled_from(given.metadata)
+        outcome = run.mine(replace(given, work_id=work_id, metadata=metadata))
+    except UnreadableError as error:
+        if not reading:
+            with transaction(run.settings) as connection:
+                catalog.flag(connection, work_id, Reason.NO_FULL_TEXT, str(error))
+            run.summary.without_text += 1
+        raise
+    run.summary.notices += [f"{work.locator}: {notice}"] * bool(notice)
+    if work.origin is Origin.ARXIV and not work.withdrawn:
+        with transaction(run.settings) as connection:
+            catalog.flag(connection, work_id, Reason.WITHDRAWN, None)
+    return outcome
+
+
+def download(web: Web, work: Work, source_is_optional: bool) -> tuple[Input, str | None]:
+    """Return the first copy that is the work, with the work's metadata; and any notice."""
+    if work.metadata.arxiv_id:
+        given, notice = downloads.from_arxiv(web, work.metadata, source_is_optional)
+        return replace(given, metadata=work.metadata), notice
+    causes = []
+    for copy in work.copies:
+        try:
+            given = downloads.open_copy(web, copy.url)
+            _require_same_work(given, work.metadata)
+            return replace(given, metadata=replace(work.metadata, license=copy.license)), None
+        except UnreadableError as error:
+            causes.append(str(error))
+    raise UnreadableError(f"no readable copy was found: {'; '.join(dict.fromkeys(causes))}")
+
+
+def _require_same_work(given: Input, wanted: Metadata) -> None:
+    from unsolved.reading import read
+
+    try:
+        document = read(given.data, given.name)
+    except UnreadableError as error:
+        raise UnreadableError(f"{given.source}: {error}") from error
+    printed = document.metadata
+    texts = (f"{b.label or ''} {b.plain}" for b in document.blocks if b.kind is not Kind.REFERENCE)
+    opening = " ".join([printed.title or "", *printed.authors, *texts])[:_OPENING]
+    by_doi = bool(wanted.doi) and printed.doi == wanted.doi
+    if not (by_doi or same_title(printed.title, wanted.title) or names_work(opening, wanted)):
+        raise UnreadableError(f"{given.source} shows neither the work's title nor its DOI")
+
+
+def _without_copy(run: Run, work: Work, work_id: str) -> str:
+    with transaction(run.settings) as connection:
+        catalog.set_paywalled(connection, work_id, work.paywalled)
+        if not work.paywalled:
+            catalog.flag(connection, work_id, Reason.NO_FULL_TEXT, "no open copy is known")
+    run.summary.paywalled += work.paywalled
+    run.summary.without_text += not work.paywalled
+    return "paywalled, so skipped" if work.paywalled else "no open copy is known"
+
+
+def _kept(run: Run, reading: works.Reading) -> Input | None:
+    paths = [run.settings.files / file_hash for file_hash in reading.file_hashes]
+    if not all(path.is_file() for path in paths):
+        return None
+    data, *source = (path.read_bytes() for path in paths)
+    if source:
+        return Input(reading.source, data, source[0], "source.tex")
+    return Input(reading.source, data, name=f"kept.{_SUFFIXES.get(reading.format, reading.format)}")

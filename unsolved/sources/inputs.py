@@ -1,0 +1,60 @@
+"""Sort what the user names into files on disk and works to fetch."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from unsolved.encoding import decode
+from unsolved.records import Failure, UnreadableError
+from unsolved.sources import files
+from unsolved.sources.locators import Locator, parse
+
+Target = files.Located | Locator | Failure
+
+_LIST_SUFFIXES = ("", ".txt", ".list", ".lst", ".ids", ".csv")
+_LARGEST_LIST = 50_000_000  # bytes
+
+
+def targets(inputs: Iterable[str | Path]) -> list[Target]:
+    """Return each work once. A name is a file's if there is such a file."""
+    found: dict[object, Target] = {}
+    for given in inputs:
+        locator = parse(given) if isinstance(given, str) and not os.path.lexists(given) else None
+        named: list[Target] = [locator] if locator else list(_listed(Path(given).expanduser()))
+        for target in named or files.locate([given]):
+            key = (target.key, target.version) if isinstance(target, Locator) else target
+            found.setdefault(target.path if isinstance(target, files.Located) else key, target)
+    return list(found.values())
+
+
+def _listed(path: Path) -> Iterator[Target]:
+    """Yield what a file lists, if it is a list: most of its lines are locators or files."""
+    entries = {
+        number: parse(line) or (os.path.lexists(path.parent / line) and path.parent / line) or line
+        for number, line in _lines(path)
+    }
+    if 2 * sum(isinstance(entry, str) for entry in entries.values()) > len(entries):
+        return
+    for number, entry in entries.items():
+        if isinstance(entry, Path):
+            yield from files.locate([entry])
+        elif isinstance(entry, Locator):
+            yield entry
+        else:
+            cause = f"“{entry[:60]}” is not an arXiv id, DOI, Zbl number, web address or file"
+            yield Failure(f"{path}, line {number}", cause)
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    try:
+        fit = path.suffix.lower() in _LIST_SUFFIXES and path.is_file()
+        text = decode(path.read_bytes()) if fit and path.stat().st_size < _LARGEST_LIST else ""
+    except (OSError, UnreadableError):
+        return  # mining it will name the cause
+    for number, line in enumerate(text.split("\n"), start=1):
+        entry = re.sub(r"(^|\s)#.*|^\s*[-*] ", "", line).strip().strip("\ufeff\"',; \t")
+        if entry.strip("./"):
+            yield number, entry
