@@ -16,7 +16,7 @@ taxonomy_level_2 taxonomy_level_3 open_status status_search_result status_eviden
 status_evidence_urls id source_id source locator title title_origin authors license doi categories
 msc paper_date paper_version attributed_to status_as_of status_checked_at proposed_status
 reviewed_at label page context state review_reasons review_details
-duplicate_of similarity related engine"""
+duplicate_of similarity related engine prompt_hash"""
 TEXT = "Is π + e irrational, or not?"
 
 

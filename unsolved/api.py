@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from unsolved.pipeline.report import Digest, Step, Summary
 from unsolved.records import State, UsageError
@@ -23,17 +23,20 @@ def mine(
     arxiv_query: str | None = None,
     zbmath_query: str | None = None,
     limit: int = 100,
+    only: Literal["needs_review"] | None = None,
+    dry_run: bool = False,
     on_step: Callable[[Step], None] = lambda _: None,
 ) -> Summary:
     """Mine files, folders, locators and up to `limit` results of each search into the store.
 
-    An input that fails is listed in the summary.
+    An input that fails is listed in the summary. `only` and `dry_run` need a model in the settings.
     """
     from unsolved.pipeline import mining
 
     named = [inputs] if isinstance(inputs, str | Path) else inputs
     searches = mining.Searches(arxiv_query, zbmath_query, limit)
-    return mining.mine(named, searches, settings or load_settings(), on_step)
+    order = mining.Order(list(named), searches, bool(only), dry_run)
+    return mining.mine(order, settings or load_settings(), on_step)
 
 
 def supply(file: str | Path, work: str, settings: Settings | None = None) -> Summary:

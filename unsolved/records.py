@@ -11,7 +11,9 @@ from dataclasses import dataclass, fields
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
+BUILTIN = "builtin"  # the engine that needs no model
 DONE = "✓"  # the label of a list's item that is ticked off or struck out
 
 Range = tuple[int, int]
@@ -36,6 +38,14 @@ class UsageError(UnsolvedError):
 
 class StoppedError(UnsolvedError):
     """The run cannot go on. What it had finished is stored."""
+
+
+class ModelDownError(StoppedError):
+    """The model's server keeps failing, which one request may be the cause of."""
+
+
+class PendingError(UnsolvedError):
+    """One input waits for the replies of a batch; the others can go on."""
 
 
 class Kind(StrEnum):
@@ -85,6 +95,11 @@ class Reason(StrEnum):
     DOUBTFUL_DUPLICATE = "doubtful_duplicate"
     DAMAGED_FILE = "damaged_file"
     OCR_TEXT = "ocr_text"
+    NOT_SELF_CONTAINED = "not_self_contained"
+    UNFAITHFUL = "unfaithful"
+    FAILED_CHECK = "failed_check"
+    MODEL_FAILED = "model_failed"
+    NOT_A_PROBLEM = "not_a_problem"  # rejects it, until a person says otherwise
     WITHDRAWN = "withdrawn"
     STATUS_CHANGE = "status_change"  # leaves its problem accepted
     NO_FULL_TEXT = "no_full_text"  # on a work
@@ -260,6 +275,17 @@ class Evidence:
     claim: str
     quote: str
     span: Span | None = None
+    title: str | None = None  # this and `url` only if it is from another paper
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class Citing:
+    """A passage in which a later paper cites a work."""
+
+    title: str | None
+    url: str
+    quote: str
 
 
 @dataclass(frozen=True)
@@ -293,7 +319,8 @@ class Problem:
     origins: tuple[str, ...] = ()  # short citations of the works that it is quoted from
     subject: Subject | None = None
     doubts: tuple[Doubt, ...] = ()
-    engine: str = "builtin"
+    engine: str = BUILTIN
+    prompt_hash: str | None = None
 
 
 @dataclass(frozen=True)
@@ -308,6 +335,7 @@ class Input:
     locator: str | None = None  # what the user named, where that is not `source`
     work_id: str | None = None  # where it is known before reading
     metadata: Metadata = Metadata()  # from the services; it counts for more than what is printed
+    only: tuple[Posed, ...] = ()  # stored problems to do again, leaving the work's others alone
 
 
 @dataclass(frozen=True)
@@ -349,6 +377,8 @@ class Mined:
     claims: tuple[Claim, ...] = ()
     work_id: str | None = None
     locator: str | None = None
+    engine: str = BUILTIN
+    replaces: tuple[str, ...] | None = None  # ids, where only these problems were done again
 
 
 @dataclass(frozen=True)
@@ -391,3 +421,29 @@ class Pair:
 class Failure:
     source: str
     cause: str
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A request to a model and, once it has come, the reply."""
+
+    key: str
+    role: str
+    model: str
+    source: str  # the input that it was made for
+    input_tokens: int
+    output_tokens: int = 0
+    cost: float = 0  # dollars
+    reply: dict[str, Any] | None = None
+
+
+@dataclass
+class Usage:
+    """What a run asked of models."""
+
+    requests: int = 0
+    cached: int = 0  # answered without a request
+    pending: int = 0  # waiting for a batch
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float = 0  # dollars

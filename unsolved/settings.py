@@ -6,19 +6,31 @@ import json
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    SecretStr,
+    ValidationError,
+)
 from pydantic_settings import (
     BaseSettings,
     NoDecode,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
+    SettingsError,
     TomlConfigSettingsSource,
 )
 
 from unsolved.encoding import decode
 from unsolved.records import UsageError
+
+ROLES = ("extractor", "refiner", "critic", "judge", "vision")
+
+_ASSUMED_PRICES = (5.0, 25.0)  # high, so that a budget errs on the safe side
 
 
 class _Toml(TomlConfigSettingsSource):
@@ -74,6 +86,24 @@ class Settings(BaseSettings):
     related_threshold: float = Field(0.70, gt=0, le=1)
     lock_wait: float = Field(60, ge=0)  # seconds
 
+    model: str | None = Field(None, min_length=1)
+    extractor_model: str | None = None
+    refiner_model: str | None = None
+    critic_model: str | None = None
+    judge_model: str | None = None
+    vision_model: str | None = None
+    mode: Literal["thrifty", "thorough"] | None = None  # else by the command
+    context_tokens: int = Field(32_000, ge=2000)
+    output_tokens: int = Field(8000, ge=100)
+    concurrency: int = Field(4, ge=1, le=256)
+    model_timeout: float = Field(600, gt=0, le=86400)  # seconds
+    structured_output: Literal["schema", "json", "text"] = "schema"
+    prices: dict[str, tuple[NonNegativeFloat, NonNegativeFloat]] = {}
+    budget: float | None = Field(None, ge=0)  # dollars a run
+    batch: bool = False
+    batch_in: Path | None = None
+    batch_out: Path | None = None
+
     categories: Annotated[tuple[Category, ...], NoDecode, BeforeValidator(_listed)] = ("math",)
     zbmath_searches: Texts = (
         "cc:00A27",
@@ -108,6 +138,13 @@ class Settings(BaseSettings):
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return init_settings, env_settings, _Toml(settings_cls)
 
+    def model_for(self, role: str) -> str:
+        return str(getattr(self, f"{role}_model") or self.model)
+
+    def prices_of(self, model: str) -> tuple[float, float]:
+        """Return dollars a million tokens, in and out."""
+        return self.prices.get(model, _ASSUMED_PRICES)
+
     @property
     def files(self) -> Path:
         """Return the folder, beside the store, that keeps the files that problems came from."""
@@ -125,6 +162,8 @@ def load_settings(**flags: Any) -> Settings:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"unsolved.toml is not valid TOML: {error}") from None
+    except SettingsError as error:
+        raise UsageError(f"a variable must be JSON: {error}") from None
     except ValidationError as error:
         raise UsageError("; ".join(map(_explained, error.errors()))) from None
 

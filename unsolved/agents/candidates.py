@@ -15,6 +15,8 @@ class Candidate:
     label: str | None = None
     note: str | None = None
     doubt: str | None = None  # why it may not be an open problem
+    rejected: bool = False  # by a model, for that reason
+    key: str = ""  # the id of the stored problem that it is, where that is done again
 
     @property
     def first(self) -> Sentence:

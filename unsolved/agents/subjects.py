@@ -54,7 +54,8 @@ _FIELDS = {
     "Logic and Foundations": ("Logic and Foundations", "math.LO", "03"),
 }
 OTHER = Subject("Other / Cross-disciplinary", "Other")
-AREAS = {area for area, _, _ in _FIELDS.values()} | {OTHER.area}
+FIELDS = {field: area for field, (area, _, _) in _FIELDS.items()} | {OTHER.field: OTHER.area}
+AREAS = set(FIELDS.values())
 _SAMPLE = 40_000  # characters of a paper that show its subject well enough
 _LONGEST_PHRASE = 3
 _PAPER_WEIGHT = 1.2  # against at most 1 for the problem's own words

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -18,9 +18,25 @@ Threshold = Annotated[
     float | None,
     typer.Option(help="Problems above this cosine are compared as duplicates. [default: 0.9]"),
 ]
-Model = Annotated[
+EmbeddingModel = Annotated[
     str | None, typer.Option(metavar="NAME", help="The sentence-transformers model for dedup.")
 ]
+ModelName = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Use this model, at OPENAI_BASE_URL with OPENAI_API_KEY."),
+]
+Mode = Annotated[
+    Literal["thrifty", "thorough"] | None,
+    typer.Option(help="Whether the model reads only around cues (crawl's default) or everything."),
+]
+Budget = Annotated[
+    float | None, typer.Option(metavar="DOLLARS", help="Stop before this run spends more.")
+]
+Batch = Annotated[bool, typer.Option("--batch", help="Use the Batch API; a later run collects.")]
+BatchOut = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write the pending requests as JSONL.")
+]
+BatchIn = Annotated[Path | None, typer.Option(metavar="FILE", help="Take in a batch's replies.")]
 
 
 def mine(
@@ -43,18 +59,38 @@ def mine(
             "--for", metavar="WORK", help="Take one file as this stored work's full text."
         ),
     ] = None,
+    only: Annotated[
+        Literal["needs_review"] | None, typer.Option(help="Use the model only on these problems.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Estimate the model's cost; ask and store nothing.")
+    ] = False,
+    model: ModelName = None,
+    mode: Mode = None,
+    budget: Budget = None,
+    batch: Batch = False,
+    batch_out: BatchOut = None,
+    batch_in: BatchIn = None,
     db: Db = None,
     duplicate_threshold: Threshold = None,
-    embedding_model: Model = None,
+    embedding_model: EmbeddingModel = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the open problems in documents, and store them."""
     settings = load_settings(
-        db=db, duplicate_threshold=duplicate_threshold, embedding_model=embedding_model
+        db=db,
+        duplicate_threshold=duplicate_threshold,
+        embedding_model=embedding_model,
+        model=model,
+        mode=mode,
+        budget=budget,
+        batch=batch or None,
+        batch_out=batch_out,
+        batch_in=batch_in,
     )
     if work:
-        if len(inputs or ()) != 1 or arxiv_query or zbmath_query:
-            raise UsageError("--for takes exactly one file")
+        if len(inputs or ()) != 1 or arxiv_query or zbmath_query or only or dry_run:
+            raise UsageError("--for takes exactly one file, and no search, --only or --dry-run")
         close(unsolved.supply((inputs or [])[0], work, settings), as_json)
     with progress() as on_step:
         summary = unsolved.mine(
@@ -63,6 +99,8 @@ def mine(
             arxiv_query=arxiv_query,
             zbmath_query=zbmath_query,
             limit=limit,
+            only=only,
+            dry_run=dry_run,
             on_step=on_step,
         )
     close(summary, as_json)
@@ -89,11 +127,26 @@ def crawl(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what would be taken, and store nothing.")
     ] = False,
+    model: ModelName = None,
+    mode: Mode = None,
+    budget: Budget = None,
+    batch: Batch = False,
+    batch_out: BatchOut = None,
+    batch_in: BatchIn = None,
     db: Db = None,
     as_json: AsJson = False,
 ) -> None:
     """Mine what is new on arXiv and zbMATH since the last run."""
-    settings = load_settings(db=db, categories=",".join(categories or ()) or None)
+    settings = load_settings(
+        db=db,
+        categories=",".join(categories or ()) or None,
+        model=model,
+        mode=mode,
+        budget=budget,
+        batch=batch or None,
+        batch_out=batch_out,
+        batch_in=batch_in,
+    )
     with progress() as on_step:
         digest = unsolved.crawl(
             settings,
@@ -111,7 +164,7 @@ def import_file(
     file: Annotated[Path, typer.Argument(help="A .jsonl, .csv or .parquet file.")],
     db: Db = None,
     duplicate_threshold: Threshold = None,
-    embedding_model: Model = None,
+    embedding_model: EmbeddingModel = None,
     as_json: AsJson = False,
 ) -> None:
     """Add an existing collection of problems, through tagging and dedup."""

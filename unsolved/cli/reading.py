@@ -53,6 +53,11 @@ def stats(db: Db = None, as_json: AsJson = False) -> None:
     _say_wanted(counts)
     if counts.paywalled:
         say(f"\nPaywalled, so skipped: {counted(counts.paywalled, 'work')}")
+    if counts.model_usage:
+        say("\nModel usage")
+    for row in counts.model_usage:
+        tokens = f"{row['input_tokens']} tokens in, {row['output_tokens']} out"
+        say(f"{row['requests']:>7}  {row['model']} as {row['role']}: {tokens}, ${row['cost']:.4f}")
     if crawl := counts.last_crawl:
         ending = crawl["digest"]["stopped"] if crawl["digest"] else "it is running, or was killed"
         say(f"\nCrawl {crawl['number']} started {crawl['started_at']:%Y-%m-%d %H:%M} UTC")

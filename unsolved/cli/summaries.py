@@ -25,7 +25,9 @@ def close(summary: Summary, as_json: bool) -> NoReturn:
         say(f"Alarm: {alarm}.", error=True)
     if summary.stopped:
         say(f"Stopped early: {summary.stopped}. What was finished is stored.", error=True)
-    raise typer.Exit(STOPPED if summary.stopped else SOME_FAILED if failed else 0)
+    # A nightly crawl always has a batch under way.
+    unfinished = summary.stopped or (summary.usage.pending and not isinstance(summary, Digest))
+    raise typer.Exit(STOPPED if unfinished else SOME_FAILED if failed else 0)
 
 
 def _describe_crawl(digest: Digest) -> None:
@@ -35,6 +37,8 @@ def _describe_crawl(digest: Digest) -> None:
         _line("Would take", len(digest.planned))
         for paper in digest.planned:
             say(f"  {paper}")
+        for notice in digest.notices:
+            say(f"Note: {notice}")
         return
     _describe(digest)
     if digest.given_up:
@@ -47,11 +51,18 @@ def _describe_crawl(digest: Digest) -> None:
 def _describe(summary: Summary) -> None:
     unchanged = f" ({summary.unchanged} already mined)" * bool(summary.unchanged)
     _line("Documents", summary.documents, unchanged)
-    _line("Problems found", summary.found)
-    _line("  accepted", summary.accepted)
-    _line("  to review", summary.needs_review)
-    _line("  duplicates", summary.duplicates)
+    _line("Candidates" if summary.is_estimate else "Problems found", summary.found)
+    if not summary.is_estimate:
+        _line("  accepted", summary.accepted)
+        _line("  to review", summary.needs_review)
+        _line("  duplicates", summary.duplicates)
+    usage = summary.usage
+    spent = f", {usage.input_tokens} tokens in, {usage.output_tokens} out, ${usage.cost:.4f}"
     for name, count, hint in (
+        ("  rejected", summary.rejected, ""),
+        ("Estimate" if summary.is_estimate else "Model", usage.requests, f" requests{spent}"),
+        ("From the cache", usage.cached, " replies"),
+        ("Pending", usage.pending, " requests; run again when their replies have come"),
         ("Superseded", summary.superseded, ""),
         ("Status changes", summary.status_changes, " (to review)"),
         ("Withdrawn", summary.withdrawn, ""),

@@ -15,10 +15,10 @@ from unsolved.pipeline.listing import Lister
 from unsolved.pipeline.recheck import recheck
 from unsolved.pipeline.report import Digest, OnStep, Step
 from unsolved.pipeline.run import Run
-from unsolved.records import OutageError, Reason, StoppedError, UsageError, Work
+from unsolved.records import ModelDownError, OutageError, Reason, StoppedError, UsageError, Work
 from unsolved.settings import Settings
 from unsolved.sources.http import Web
-from unsolved.store import catalog, queue, works
+from unsolved.store import catalog, ledger, queue, works
 from unsolved.store.connection import transaction
 
 SOURCES = ("arxiv", "zbmath")
@@ -43,13 +43,14 @@ def crawl(plan: Plan, settings: Settings, on_step: OnStep) -> Digest:
         raise UsageError(f"--since {plan.since} is in the future")
     if not settings.db.absolute().parent.is_dir():
         raise UsageError(f"the store's folder {settings.db.parent} does not exist")
+    settings = settings.model_copy(update={"mode": settings.mode or "thrifty"})
     if plan.dry_run:
         return _rehearse(plan, settings)
     with _alone(settings):
-        with transaction(settings, create=True) as connection:
-            number = queue.start_crawl(connection)
-        digest = Digest(number=number)
+        digest = Digest()
         run = Run(settings, digest)
+        with transaction(settings, create=True) as connection:
+            digest.number = number = queue.start_crawl(connection)
         with run.going():
             Lister(run.web, digest, plan.since, dry_run=False).list_new(plan.sources)
             _drain(run, digest, plan, on_step)
@@ -88,8 +89,22 @@ def _rehearse(plan: Plan, settings: Settings) -> Digest:
     chosen = [work for key, work in pending.items() if key.split(":")[0] in plan.sources]
     digest.waiting = len(pending)
     digest.planned = [f"{w.locator}  {w.metadata.title or ''}" for w in chosen[: plan.limit]]
+    if settings.model:
+        digest.notices.append(_likely_cost(settings, len(digest.planned)))
     digest.stopped = "; ".join(digest.outages) or None
     return digest
+
+
+def _likely_cost(settings: Settings, papers: int) -> str:
+    cost = None
+    if settings.db.exists():
+        with transaction(settings) as connection:
+            cost = ledger.cost_of_a_paper(connection, settings.model_for("refiner"))
+    if cost is None:
+        return (
+            "there is no past run to estimate the cost from; try `mine --dry-run` on a few papers"
+        )
+    return f"an estimate from this store's past papers: ${cost * papers:.2f}"
 
 
 def _drain(run: Run, digest: Digest, plan: Plan, on_step: OnStep) -> None:
@@ -104,6 +119,7 @@ def _drain(run: Run, digest: Digest, plan: Plan, on_step: OnStep) -> None:
             # Counted beforehand, so that a paper that crashes the process is given up as well.
             work, attempt = queue.record(connection, key), queue.count_attempt(connection, key)
         failures, outages = len(digest.failures), len(run.web.outages)
+        batched = digest.waiting_for_batch
         try:
             outcome = _try(run, work, attempt)
         except OutageError as error:
@@ -112,9 +128,14 @@ def _drain(run: Run, digest: Digest, plan: Plan, on_step: OnStep) -> None:
             if len(run.web.outages) == outages:
                 _refund(run, key)
             continue
-        except (KeyboardInterrupt, StoppedError):
-            _refund(run, key)
+        except (KeyboardInterrupt, StoppedError) as error:
+            if not isinstance(error, ModelDownError):
+                _refund(run, key)
             raise
+        if digest.waiting_for_batch > batched:
+            _refund(run, key)
+            on_step(Step(digest.documents, total, work.locator, str(outcome)))
+            continue
         failed = len(digest.failures) > failures
         first_tries += [failed] * (attempt == 1)
         with transaction(run.settings) as connection:

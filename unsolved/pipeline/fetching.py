@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from unsolved.pipeline import waiting
 from unsolved.pipeline.run import Run
-from unsolved.records import Format, Input, Kind, Metadata, Origin, Reason, UnreadableError, Work
+from unsolved.records import Input, Kind, Metadata, Origin, Reason, UnreadableError, Work
 from unsolved.sources import downloads, resolving
 from unsolved.sources.http import Web
 from unsolved.sources.locators import Locator
@@ -13,7 +14,6 @@ from unsolved.store import catalog, works
 from unsolved.store.connection import transaction
 from unsolved.titles import names_work, same_title
 
-_SUFFIXES = {Format.MARKDOWN: "md", Format.TEXT: "txt"}
 _OPENING = 3000  # characters, in which a copy must show its title; a cover sheet may come first
 
 
@@ -61,19 +61,22 @@ def fetch(
     if work.withdrawn and not even_withdrawn:
         return f"withdrawn by its authors: {work.withdrawn}"
     if reading and (reading.version or 0) >= (work.metadata.version or 0):
-        if not afresh or reading.key == run.key(reading.file_hashes):
-            return run.unchanged()
-        if kept := _kept(run, reading):
+        if not afresh or reading.key in run.keys(reading.file_hashes):
+            return run.unchanged(work_id)
+        if kept := works.kept_input(run.settings.files, reading):
             return run.mine(replace(kept, work_id=work_id, metadata=stored))
         work = resolving.locate(run.web, work)
     if not (work.metadata.arxiv_id or work.copies):
-        return run.unchanged() if reading else _without_copy(run, work, work_id)
+        return run.unchanged(work_id) if reading else _without_copy(run, work, work_id)
     try:
-        given, notice = download(run.web, work, source_is_optional)
+        given, notice = waiting.taken(run.settings, work), None
+        if not given:
+            given, notice = download(run.web, work, source_is_optional)
         # What the store knows may be more; the version, its date and its licence are the copy's.
         known_facts = replace(stored, version=None, published=None, license=None)
         metadata = known_facts.filled_from(given.metadata)
-        outcome = run.mine(replace(given, work_id=work_id, metadata=metadata))
+        with waiting.kept_if_unfinished(run.settings, work, given):
+            outcome = run.mine(replace(given, work_id=work_id, metadata=metadata))
     except UnreadableError as error:
         if not reading:
             with transaction(run.settings) as connection:
@@ -126,13 +129,3 @@ def _without_copy(run: Run, work: Work, work_id: str) -> str:
     run.summary.paywalled += work.paywalled
     run.summary.without_text += not work.paywalled
     return "paywalled, so skipped" if work.paywalled else "no open copy is known"
-
-
-def _kept(run: Run, reading: works.Reading) -> Input | None:
-    paths = [run.settings.files / file_hash for file_hash in reading.file_hashes]
-    if not all(path.is_file() for path in paths):
-        return None
-    data, *source = (path.read_bytes() for path in paths)
-    if source:
-        return Input(reading.source, data, source[0], "source.tex")
-    return Input(reading.source, data, name=f"kept.{_SUFFIXES.get(reading.format, reading.format)}")

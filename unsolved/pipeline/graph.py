@@ -12,11 +12,12 @@ from unsolved.agents.candidates import Candidate
 from unsolved.agents.checks import check
 from unsolved.agents.extractor import extract
 from unsolved.agents.followups.claims import claims
+from unsolved.agents.modelled.engine import Engine
 from unsolved.agents.paper import Paper
 from unsolved.agents.refiner import refine
 from unsolved.agents.subjects import tag
 from unsolved.reading import read, read_with_source
-from unsolved.records import Claim, Input, Mined, Problem
+from unsolved.records import BUILTIN, Claim, Input, Mined, Problem
 
 
 class Progress(TypedDict, total=False):
@@ -25,10 +26,15 @@ class Progress(TypedDict, total=False):
     candidates: list[Candidate]
     problems: list[Problem]
     claims: list[Claim]
+    engine: Engine | None  # the model engine, if it is used
+    notices: list[str]
+    replaces: list[str]
 
 
-def mine(given: Input, key: str = "", file_hashes: tuple[str, ...] = ()) -> Mined:
-    state = _graph().invoke({"input": given, "problems": []})
+def mine(
+    given: Input, key: str = "", file_hashes: tuple[str, ...] = (), engine: Engine | None = None
+) -> Mined:
+    state = _graph().invoke({"input": given, "engine": engine, "problems": [], "notices": []})
     document = state["paper"].document
     return Mined(
         given.source,
@@ -37,10 +43,12 @@ def mine(given: Input, key: str = "", file_hashes: tuple[str, ...] = ()) -> Mine
         document.format,
         document.metadata,
         tuple(state["problems"]),
-        document.notices,
+        (*document.notices, *state["notices"]),
         tuple(state["claims"]),
         given.work_id,
         given.locator,
+        engine.name if engine else BUILTIN,
+        tuple(state["replaces"]) if given.only else None,
     )
 
 
@@ -55,11 +63,20 @@ def _read(state: Progress) -> Progress:
 
 
 def _extract(state: Progress) -> Progress:
-    return {"candidates": extract(state["paper"])}
+    paper, engine, only = state["paper"], state["engine"], state["input"].only
+    seeds = extract(paper)
+    if not engine:
+        return {"candidates": seeds}
+    if only:
+        found, ids = engine.extract_again(paper, seeds, only)
+        return {"candidates": found.candidates, "notices": found.notices, "replaces": ids}
+    found = engine.extract(paper, seeds)
+    return {"candidates": found.candidates, "notices": found.notices}
 
 
 def _refine(state: Progress) -> Progress:
-    return {"problems": refine(state["paper"], state["candidates"])}
+    refiner = state["engine"].refine if state["engine"] else refine
+    return {"problems": refiner(state["paper"], state["candidates"])}
 
 
 def _check(state: Progress) -> Progress:

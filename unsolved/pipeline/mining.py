@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from unsolved.pipeline.report import OnStep, Step, Summary
 from unsolved.pipeline.run import Run
+from unsolved.pipeline.upgrading import upgrade
 from unsolved.records import Failure, OutageError, UnreadableError, UsageError, Work
 from unsolved.settings import Settings
 from unsolved.sources import files, locators
-from unsolved.sources.inputs import Target, targets
+from unsolved.sources.inputs import Target, source_of, targets
 from unsolved.store import catalog
 from unsolved.store.connection import transaction
+
+if TYPE_CHECKING:
+    from unsolved.sources.http import Web
 
 
 @dataclass(frozen=True)
@@ -25,22 +30,47 @@ class Searches:
     limit: int = 100  # results of each
 
 
-def mine(
-    inputs: Iterable[str | Path], searches: Searches, settings: Settings, on_step: OnStep
-) -> Summary:
-    named = targets(inputs)
-    if not (named or searches.arxiv or searches.zbmath):
+@dataclass(frozen=True)
+class Order:
+    inputs: Sequence[str | Path] = ()
+    searches: Searches = field(default_factory=Searches)
+    only_doubtful: bool = False
+    dry_run: bool = False
+
+
+def mine(order: Order, settings: Settings, on_step: OnStep) -> Summary:
+    """Mine what is named. With a model and nothing named, upgrade what the store has."""
+    named, searches = targets(order.inputs), order.searches
+    is_named = bool(named or searches.arxiv or searches.zbmath)
+    if (order.only_doubtful or order.dry_run) and not settings.model:
+        raise UsageError(f"{'--dry-run' if order.dry_run else '--only'} needs --model")
+    if not is_named and (order.inputs or not settings.model or not settings.db.exists()):
         raise UsageError(
             "there is nothing to mine: name a PDF, TeX, HTML, Markdown or text file, a folder that"
             " has one, an arXiv id, DOI, Zbl number or web address, or a search"
         )
+    settings = settings.model_copy(update={"mode": settings.mode or "thorough"})
+    if order.dry_run:
+        from unsolved.pipeline.estimating import estimate
+
+        def find(web: Web, summary: Summary) -> list[Target | Work]:
+            return [*named, *_found(web, summary, searches)]
+
+        return estimate(find if is_named else None, order.only_doubtful, settings, on_step)
     run = Run(settings, Summary())
+    run.judges_every_doubt = order.only_doubtful
     with run.going():
-        chosen = [*named, *_found(run, searches)]
+        searched = searches.arxiv or searches.zbmath
+        chosen = [*named, *(_found(run.web, run.summary, searches) if searched else ())]
+        run.uses_model = run.uses_model and not order.only_doubtful
         for done, target in enumerate(chosen, start=1):
-            source = _source(target)
+            source = source_of(target)
             outcome = run.attempt(source, partial(_take, run, target))
             on_step(Step(done, len(chosen), source, outcome))
+        if order.only_doubtful or not is_named:
+            run.uses_model = True
+            upgrade(run, set(run.work_ids) if is_named else None, order.only_doubtful, on_step)
+            run.summary.documents = len(chosen) or run.summary.documents
     return run.summary
 
 
@@ -64,12 +94,6 @@ def supply(file: str | Path, work: str, settings: Settings) -> Summary:
     return run.summary
 
 
-def _source(target: Target | Work) -> str:
-    if isinstance(target, Work):
-        return target.locator
-    return target.given if isinstance(target, locators.Locator) else target.source
-
-
 def _take(run: Run, target: Target | Work) -> str:
     if isinstance(target, Failure):
         raise UnreadableError(target.cause)
@@ -84,9 +108,7 @@ def _take(run: Run, target: Target | Work) -> str:
         raise UnreadableError(str(error)) from error
 
 
-def _found(run: Run, searches: Searches) -> list[Work]:
-    if not (searches.arxiv or searches.zbmath):
-        return []
+def _found(web: Web, summary: Summary, searches: Searches) -> list[Work]:
     from unsolved.sources import arxiv_api, zbmath
 
     found: list[Work] = []
@@ -98,14 +120,14 @@ def _found(run: Run, searches: Searches) -> list[Work]:
             continue
         results: list[Work] = []
         try:
-            results.extend(islice(search(run.web, query), searches.limit + 1))
+            results.extend(islice(search(web, query), searches.limit + 1))
         except OutageError as error:
-            run.summary.note_outage(error)
+            summary.note_outage(error)
         except UnreadableError as error:
-            run.fail(Failure(query, str(error)))
+            summary.failures.append(Failure(query, str(error)))
         else:
-            run.summary.notices += [f"nothing matches {query}"] * (not results)
+            summary.notices += [f"nothing matches {query}"] * (not results)
         if len(results) > searches.limit:
-            run.summary.notices.append(f"more match {query}; raise --limit to mine them")
+            summary.notices.append(f"more match {query}; raise --limit to mine them")
         found += results[: searches.limit]
     return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from unsolved.records import Failure, OutageError, State
+from unsolved.records import Failure, OutageError, State, Usage
 from unsolved.settings import Settings
 from unsolved.store.connection import transaction
 from unsolved.store.queries import count_states
@@ -30,6 +30,7 @@ class Summary:
     accepted: int = 0
     needs_review: int = 0
     duplicates: int = 0
+    rejected: int = 0  # by a model or a person
     superseded: int = 0
     status_changes: int = 0  # that later papers propose
     withdrawn: int = 0  # works, as are the next two
@@ -37,6 +38,9 @@ class Summary:
     without_text: int = 0
     failures: list[Failure] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    waiting_for_batch: int = 0  # documents
+    usage: Usage = field(default_factory=Usage)
+    is_estimate: bool = False
     outages: list[str] = field(default_factory=list)
     stopped: str | None = None  # why the run ended early, or left work undone
 
@@ -51,6 +55,7 @@ class Summary:
         self.accepted = counts.get(State.ACCEPTED, 0)
         self.needs_review = counts.get(State.NEEDS_REVIEW, 0)
         self.duplicates = counts.get(State.DUPLICATE, 0)
+        self.rejected = counts.get(State.REJECTED, 0)
 
 
 @dataclass

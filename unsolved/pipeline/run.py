@@ -4,20 +4,30 @@ from __future__ import annotations
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from unsolved.pipeline.dedup import Dedup
 from unsolved.pipeline.report import Summary, counted
-from unsolved.records import Failure, Input, StoppedError, UnreadableError, UnsolvedError
+from unsolved.records import (
+    Failure,
+    Input,
+    PendingError,
+    Reason,
+    StoppedError,
+    UnreadableError,
+    UnsolvedError,
+    UsageError,
+)
 from unsolved.settings import Settings
 from unsolved.store import works
 from unsolved.store.connection import transaction
 
 if TYPE_CHECKING:
+    from unsolved.pipeline.modelling import Modelling
     from unsolved.sources.http import Web
 
 log = logging.getLogger(__name__)
@@ -29,7 +39,17 @@ class Run:
     def __init__(self, settings: Settings, summary: Summary) -> None:
         self.settings = settings
         self.summary = summary
+        self.work_ids: set[str] = set()  # of the inputs
+        self.uses_model = bool(settings.model)
+        self.judges_every_doubt = False
         self._ids: set[str] = set()
+        self._modelling: Modelling | None = None
+        if settings.model:
+            from unsolved.pipeline import modelling
+
+            self._modelling = modelling.Modelling(settings, summary)
+        elif settings.batch or settings.batch_in or settings.batch_out:
+            raise UsageError("a batch needs --model")
         self._dedup = Dedup(settings)
 
     @cached_property
@@ -44,7 +64,8 @@ class Run:
         summary = self.summary
         try:
             summary.notices += [DEDUP_REDONE] * self._dedup.follow_settings()
-            yield
+            with self._modelling.going(self) if self._modelling else nullcontext():
+                yield
         except StoppedError as error:
             summary.stopped = str(error)
         except KeyboardInterrupt:
@@ -61,6 +82,9 @@ class Run:
         try:
             with contained(source):
                 outcome = step()
+        except PendingError as error:
+            self.summary.waiting_for_batch += 1
+            outcome = str(error)
         except UnreadableError as error:
             outcome = self.fail(Failure(source, str(error)))
         self.summary.documents += 1
@@ -72,24 +96,33 @@ class Run:
         self.summary.failures.append(failure)
         return f"failed: {failure.cause}"
 
-    def key(self, file_hashes: Iterable[str]) -> str:
-        return hashlib.sha256(" ".join([code_version(), *file_hashes]).encode()).hexdigest()
+    def keys(self, file_hashes: Sequence[str]) -> list[str]:
+        """Return this run's key for some files, and then those of readings that are as good."""
+        engine = [self._modelling.fingerprint] if self._modelling and self.uses_model else []
+        key = hashlib.sha256(" ".join([code_version(), *engine, *file_hashes]).encode()).hexdigest()
+        if engine:
+            return [key]
+        with transaction(self.settings) as connection:  # a model's work is not undone
+            return [key, *works.keys_by_models(connection, file_hashes)]
 
-    def unchanged(self) -> str:
+    def unchanged(self, work_id: str) -> str:
         self.summary.unchanged += 1
+        self.work_ids.add(work_id)
         return "already mined"
 
     def mine(self, given: Input) -> str:
         contents = {
             hashlib.sha256(d).hexdigest(): d for d in (given.data, given.tex) if d is not None
         }
-        key, version = self.key(contents), given.metadata.version
+        keys, version = self.keys(list(contents)), given.metadata.version
         with transaction(self.settings) as connection:
-            if works.is_mined(connection, key, given.source, given.work_id, version):
-                return self.unchanged()
+            known = works.mined_as(connection, keys, given.source, given.work_id, version)
+        if known and not given.only:
+            return self.unchanged(known)
         from unsolved.pipeline import followups, graph
 
-        mined = graph.mine(given, key, tuple(contents))
+        engine = self._modelling.engine(given) if self._modelling and self.uses_model else None
+        mined = graph.mine(given, keys[0], tuple(contents), engine)
         vectors = self._dedup.embed(mined.problems)
         for file_hash, data in contents.items() if mined.problems else ():
             works.keep_file(self.settings.files, file_hash, data)
@@ -98,6 +131,13 @@ class Run:
             self._dedup.update(connection, saved.changed, saved.gone, vectors)
             changes = followups.link(connection, saved.work_id) if saved.work_id else 0
         self._ids.update(saved.ids)
+        self.work_ids.update(filter(None, [saved.work_id]))
+        failed = [
+            d.detail for p in mined.problems for d in p.doubts if d.reason is Reason.MODEL_FAILED
+        ]
+        self.summary.notices += [
+            f"{given.source}: sent to review, as {cause}" for cause in set(failed)
+        ]
         self.summary.superseded += len(saved.gone)
         self.summary.status_changes += changes
         notices = filter(None, (*mined.notices, saved.notice))

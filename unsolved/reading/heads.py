@@ -15,7 +15,10 @@ _KEYWORDS = (
     "|d[ée]monstration|r[ée]sum[ée]|satz|vermutung|frage|beweis|bemerkung"
     "|teorema|conjetura|congettura|problema|pregunta"
 )
-_NOT_A_NAME = r"(?!(?:By|In|From|For|Of|See|To|If|On|With|Using|This|That|And|Then|Thus|Our|Now|We(?! conj))\b)"
+_NOT_A_NAME = (
+    r"(?!(?:By|In|From|For|Of|See|To|If|On|With|Using|This|That|And|Then|Thus|Our|Now"
+    r"|We(?! conj))\b)"
+)
 _NUMBER = (
     r"(?:[A-Z]\.?)?\d+(?:[.\-–]\d+)*(?:\.?[a-z](?![\w’']))?[′'’*∗]*|(?:[IVX]+|[A-Z])"
     r"(?:\.\d+)*[′'*]*"

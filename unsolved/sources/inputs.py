@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from unsolved.encoding import decode
-from unsolved.records import Failure, UnreadableError
+from unsolved.records import Failure, UnreadableError, Work
 from unsolved.sources import files
 from unsolved.sources.locators import Locator, parse
 
@@ -28,6 +28,12 @@ def targets(inputs: Iterable[str | Path]) -> list[Target]:
             key = (target.key, target.version) if isinstance(target, Locator) else target
             found.setdefault(target.path if isinstance(target, files.Located) else key, target)
     return list(found.values())
+
+
+def source_of(target: Target | Work) -> str:
+    if isinstance(target, Work):
+        return target.locator
+    return target.given if isinstance(target, Locator) else target.source
 
 
 def _listed(path: Path) -> Iterator[Target]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
-from unsolved.records import Claim, Metadata, Posed
+from unsolved.records import Citing, Claim, Metadata, Posed
 from unsolved.store.catalog import as_metadata
 from unsolved.store.connection import Connection, Row, insert, now, rows, value
 
@@ -135,3 +135,11 @@ def longest_unchecked(connection: Connection, problems: int) -> list[Row]:
 
 def mark_checked(connection: Connection, work_id: str) -> None:
     connection.execute("UPDATE works SET checked_at = ? WHERE id = ?", [now(), work_id])
+
+
+def citing(connection: Connection) -> list[tuple[Claim, Citing]]:
+    query = """SELECT claim, title, url FROM claims JOIN works ON id = work_id
+        WHERE id NOT IN (SELECT work_id FROM review_items WHERE reason = 'withdrawn')
+        ORDER BY ALL"""
+    found = [(_CLAIM.validate_json(row["claim"]), row) for row in rows(connection, query)]
+    return [(claim, Citing(row["title"], row["url"], claim.quote)) for claim, row in found]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ Connection = duckdb.DuckDBPyConnection
 Row = dict[str, Any]
 
 _POLL_SECONDS = 0.05  # steady, because backing off lets a busy writer starve a reader
+# Threads take turns too: one that closes the file would release the lock that another holds.
+_ONE_THREAD = threading.RLock()
 
 
 def migrations() -> list[str]:
@@ -43,7 +46,7 @@ def opened(settings: Settings, create: bool = False) -> Iterator[Connection]:
     if not create and not settings.db.exists():
         raise UsageError(f"there is no store at {settings.db}; run `unsolved mine`, or pass --db")
     try:
-        with _connect(settings) as connection:
+        with _ONE_THREAD, _connect(settings) as connection:
             _migrate(connection, settings)
             yield connection
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:

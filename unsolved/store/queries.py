@@ -6,9 +6,16 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from importlib.resources import files
 
-from unsolved.records import Failure, State
-from unsolved.store import queue
+from unsolved.records import Failure, Posed, State
+from unsolved.store import ledger, queue
 from unsolved.store.connection import Connection, Row, rows, value
+
+# The problems whose reasons for review a model may lift by doing them again.
+_DOUBTED = """SELECT id, work_id, label, question, position FROM states s
+    JOIN revisions r ON r.problem_id = s.problem_id AND number = revision
+    JOIN problems ON id = s.problem_id
+    WHERE state = 'needs_review' AND form <> 'imported' AND NOT list_has_any(reasons, ['withdrawn'])
+    AND NOT list_has_all(['doubtful_duplicate', 'damaged_file', 'ocr_text'], reasons)"""
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,7 @@ class Stats:
     paywalled: int
     waiting: int  # papers in the crawl's queue
     last_crawl: Row | None
+    model_usage: list[Row]  # requests, tokens and cost, by model and role
 
 
 def records_query(condition: str) -> str:
@@ -83,7 +91,19 @@ def stats(connection: Connection) -> Stats:
         paywalled=value(connection, "SELECT count(*) FROM works WHERE paywalled"),
         waiting=len(queue.waiting(connection)),
         last_crawl=queue.last_crawl(connection),
+        model_usage=ledger.totals(connection),
     )
+
+
+def mined_works(connection: Connection, only_doubtful: bool) -> list[str]:
+    query = f"""SELECT DISTINCT work_id FROM ({_DOUBTED if only_doubtful else "FROM problems"})
+        WHERE work_id IN (SELECT work_id FROM readings) ORDER BY work_id"""
+    return [row["work_id"] for row in rows(connection, query)]
+
+
+def doubted(connection: Connection, work_id: str) -> list[Posed]:
+    query = f"SELECT id, label, question FROM ({_DOUBTED}) WHERE work_id = ? ORDER BY position"
+    return [Posed(**row) for row in rows(connection, query, work_id)]
 
 
 def wanted(connection: Connection) -> list[Wanted]:

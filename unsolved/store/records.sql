@@ -99,6 +99,7 @@ SELECT
     live.similarity,
     coalesce(related, []) AS related,
     engine,
+    prompt_hash,
     position
 FROM live
 JOIN works ON works.id = work_id

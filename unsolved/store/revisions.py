@@ -28,7 +28,8 @@ def columns(problem: Problem, source: str, url: str | None, title: str | None) -
         return f"{url}#page={span.page}" if url and span and span.page else url
 
     evidence = [
-        {"title": title, "url": link(e.span), "snippet": e.quote, "claim": e.claim}
+        {"title": e.title if e.url else title, "url": e.url or link(e.span)}
+        | {"snippet": e.quote, "claim": e.claim}
         for e in problem.evidence
     ]
     spans = {
@@ -61,6 +62,7 @@ def columns(problem: Problem, source: str, url: str | None, title: str | None) -
         "names": list(problem.names),
         "origins": list(problem.origins),
         "engine": problem.engine,
+        "prompt_hash": problem.prompt_hash,
     }
 
 

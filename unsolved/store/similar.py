@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 
-from unsolved.records import Pair, Status, Wording
+from unsolved.records import Likeness, Pair, Status, Wording
 from unsolved.store.connection import Connection, Row, insert, rows, value
 
 
@@ -68,3 +68,31 @@ def replace_pairs(
     )
     insert(connection, "pairs", [asdict(pair) for pair in pairs])
     return {key for row in old for key in row.values()}
+
+
+def unjudged(connection: Connection, near: float, every_doubtful: bool) -> list[Row]:
+    """Return the pairs for a model to settle. One that differs in status is left to a person."""
+    query = """WITH live AS (
+        SELECT id, work_id, statement, engine, status = 'solved' AS solved FROM states s
+        JOIN revisions r ON r.problem_id = s.problem_id AND number = revision
+        JOIN problems ON id = s.problem_id WHERE state IN ('accepted', 'needs_review'))
+    SELECT first, second, a.statement AS first_text, b.statement AS second_text
+    FROM pairs JOIN live a ON a.id = first JOIN live b ON b.id = second
+    ANTI JOIN standing_decisions ON first = problem_id AND second = other_id
+    WHERE judged_by IS NULL AND a.solved = b.solved AND (
+        (likeness = 'doubtful' AND $2) OR (a.engine <> 'builtin' OR b.engine <> 'builtin')
+        AND (likeness = 'doubtful'
+            OR likeness = 'related' AND similarity >= $1 AND a.work_id <> b.work_id))
+    ORDER BY first, second"""
+    return rows(connection, query, near, every_doubtful)
+
+
+def record_judgment(
+    connection: Connection, pair: Row, likeness: Likeness | None, why: str, model: str
+) -> None:
+    """It lasts until either problem changes."""
+    connection.execute(
+        """UPDATE pairs SET judged_by = $1, likeness = coalesce($2, likeness),
+        why = concat_ws('; ', nullif(why, ''), $3) WHERE first = $4 AND second = $5""",
+        [model, likeness and likeness.value, why, pair["first"], pair["second"]],
+    )

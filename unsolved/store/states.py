@@ -74,6 +74,9 @@ def derive(problems: Iterable[Facts], pairs: Iterable[Pair]) -> list[Standing]:
             state = State.SUPERSEDED if facts.superseded else State.REJECTED
             standings.append(Standing(key, facts.revision, state))
             continue
+        if Reason.NOT_A_PROBLEM in reasons:
+            standings.append(Standing(key, facts.revision, State.REJECTED, reasons))
+            continue
         rivals = [(p.likeness == Likeness.SAME, p.similarity, o) for o, p in near[key] if o in kept]
         same, similarity, other = max(rivals, default=(False, None, None))
         if same:

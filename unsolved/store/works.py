@@ -10,12 +10,13 @@ from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from unsolved.records import Failure, Format, Imported, Metadata, Mined, Origin, StoppedError
+from unsolved.records import Failure, Format, Imported, Input, Metadata, Mined, Origin, StoppedError
 from unsolved.store import catalog, claims, revisions
 from unsolved.store.connection import Connection, Row, insert, now, rows, value
 from unsolved.store.identity import assign_ids, digest, recognise
 
 _SAME_TITLE = 90
+_SUFFIXES = {Format.MARKDOWN: "md", Format.TEXT: "txt"}
 
 
 @dataclass
@@ -43,18 +44,38 @@ def last_reading(connection: Connection, work_id: str) -> Reading | None:
     return next((Reading(**row) for row in rows(connection, query, work_id)), None)
 
 
-def is_mined(
-    connection: Connection, key: str, source: str, work_id: str | None, version: int | None
-) -> bool:
-    """Tell whether some content is in the store, and was not since replaced at this very path."""
+def keys_by_models(connection: Connection, file_hashes: Sequence[str]) -> list[str]:
+    query = "SELECT key FROM readings WHERE file_hashes = ? AND engine <> 'builtin'"
+    return [row["key"] for row in rows(connection, query, list(file_hashes))]
+
+
+def mined_as(
+    connection: Connection,
+    keys: Sequence[str],
+    source: str,
+    work_id: str | None,
+    version: int | None,
+) -> str | None:
+    """Return the work that has one of some readings, unless it was since replaced at this path."""
     if work_id:
         query = """SELECT arg_max(key, read_at) FROM readings
             WHERE work_id = $1 AND ($2::INTEGER IS NULL OR version = $2)"""
-        return bool(value(connection, query, work_id, version) == key)
-    query = """SELECT count(*) FROM readings r WHERE key = $1 AND $1 = coalesce((
+        return work_id if value(connection, query, work_id, version) in keys else None
+    query = """SELECT min(work_id) FROM readings r WHERE list_contains($1, key) AND key = coalesce((
         SELECT arg_max(key, read_at) FROM readings WHERE source = $2 AND work_id = r.work_id
-        ), $1)"""
-    return bool(value(connection, query, key, source))
+        ), key)"""
+    found: str | None = value(connection, query, list(keys), source)
+    return found
+
+
+def kept_input(folder: Path, reading: Reading) -> Input | None:
+    paths = [folder / file_hash for file_hash in reading.file_hashes]
+    if not all(path.is_file() for path in paths):
+        return None
+    data, *source = (path.read_bytes() for path in paths)
+    if source:
+        return Input(reading.source, data, source[0], "source.tex", name="kept.pdf")
+    return Input(reading.source, data, name=f"kept.{_SUFFIXES.get(reading.format, reading.format)}")
 
 
 def record_failure(connection: Connection, failure: Failure) -> None:
@@ -82,13 +103,19 @@ def keep_file(folder: Path, file_hash: str, data: bytes) -> None:
 
 def save_mined(connection: Connection, mined: Mined) -> Saved:
     metadata = mined.metadata
-    if is_mined(connection, mined.key, mined.source, mined.work_id, metadata.version):
+    if mined.replaces is not None:
+        return _save_part(connection, mined, mined.replaces)
+    if mined_as(connection, [mined.key], mined.source, mined.work_id, metadata.version):
         return Saved()  # another process got there first
     work_id = _work_of(connection, mined)
     stored_version = value(connection, "SELECT version FROM works WHERE id = ?", work_id)
     reading = {"key": mined.key, "work_id": work_id, "source": mined.source, "read_at": now()}
     details = {"file_hashes": mined.file_hashes, "format": mined.format, "notices": mined.notices}
-    insert(connection, "readings", [{**reading, **details, "version": metadata.version}])
+    insert(
+        connection,
+        "readings",
+        [{**reading, **details, "version": metadata.version, "engine": mined.engine}],
+    )
     if stored_version and metadata.version and metadata.version < stored_version:
         return Saved(
             notice=f"the store already has the later version {stored_version}, and keeps it"
@@ -110,6 +137,22 @@ def save_mined(connection: Connection, mined: Mined) -> Saved:
     gone = sorted({row["problem_id"] for row in old if not row["superseded"]} - set(ids))
     revisions.supersede(connection, gone)
     return Saved(ids, revisions.append(connection, new), gone, work_id=work_id)
+
+
+def _save_part(connection: Connection, mined: Mined, ids: Sequence[str]) -> Saved:
+    work_id, url = str(mined.work_id), link_to(mined.source, mined.metadata)
+    positions = {row["problem_id"]: row["position"] for row in _problems_of(connection, work_id)}
+    new = [
+        revisions.Revision(
+            key,
+            work_id,
+            p,
+            revisions.columns(p, mined.source, url, mined.metadata.title),
+            positions[key],
+        )
+        for key, p in zip(ids, mined.problems, strict=True)
+    ]
+    return Saved(list(ids), revisions.append(connection, new), work_id=work_id)
 
 
 def save_imported(connection: Connection, batch: Sequence[tuple[str, Imported]]) -> Saved:
@@ -180,7 +223,7 @@ def _work_of(connection: Connection, mined: Mined) -> str:
 def _problems_of(connection: Connection, work_id: str) -> list[Row]:
     return rows(
         connection,
-        """SELECT problem_id, label, page, question, superseded FROM latest
+        """SELECT problem_id, label, page, question, superseded, position FROM latest
         WHERE problem_id IN (SELECT id FROM problems WHERE work_id = ?) AND form <> 'imported'""",
         work_id,
     )

@@ -32,7 +32,7 @@ class Gatherer:
         paper = self._paper
         direct = [
             *references.pointed_back(paper, candidate, earlier),
-            *self._needs(candidate.sentences, candidate.first, asked=True),
+            *self.needs(candidate.sentences, candidate.first, asked=True),
             *references.explained_after(paper, candidate),
             *conventions.standing(paper, candidate, self._conventions),
             *filter(None, [conventions.topic(paper, candidate)]),
@@ -60,14 +60,14 @@ class Gatherer:
                 taken.update(new)
                 needs.append(need)
                 if depth + 1 < len(_ROOM) and need.term != "topic":
-                    further = self._needs(need.sentences, need.sentences[0], asked=False)
+                    further = self.needs(need.sentences, need.sentences[0], asked=False)
                     queue.extend((other, depth + 1) for other in further)
         bare = not any(need.term != "topic" for need in needs) and "¤" not in candidate.words
         if bare and candidate.form is Form.PROSE and len(candidate.words.split()) < _FEWEST_WORDS:
             doubts.append(Doubt(Reason.UNDEFINED_TERM, "it says too little to stand alone"))
         return needs, doubts
 
-    def _needs(
+    def needs(
         self, sentences: tuple[Sentence, ...], origin: Sentence, asked: bool
     ) -> Iterator[Need]:
         yield from references.labelled(self._paper, sentences)

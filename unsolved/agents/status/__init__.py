@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from unsolved.agents.candidates import Candidate
@@ -11,6 +12,12 @@ from unsolved.agents.status.elsewhere import from_abstract, from_mentions
 from unsolved.agents.status.findings import narrowed
 from unsolved.agents.status.nearby import from_comments, from_marks
 from unsolved.records import Doubt, Evidence, Reason, Status
+
+_SUMMARIES = {
+    Status.SOLVED: "The document reports it as settled",
+    Status.PARTIALLY_SOLVED: "The document reports progress on it",
+    Status.UNKNOWN: "The document may settle it",
+}
 
 
 @dataclass(frozen=True)
@@ -31,17 +38,17 @@ def status_of(
         *from_abstract(paper, candidate, others, credit),
     ]
     findings = [narrowed(found, candidate.words) for found in findings]
-    for status, summary in (
-        (Status.SOLVED, "The document reports it as settled"),
-        (Status.PARTIALLY_SOLVED, "The document reports progress on it"),
-        (Status.UNKNOWN, "The document may settle it"),
-    ):
+    for status in _SUMMARIES:
         evidence = tuple({e.quote: e for found, e in findings if found is status}.values())[:3]
         if evidence:
             doubts = (Doubt(Reason.UNCERTAIN_STATUS, evidence[0].quote[:120]),) * (
                 status is Status.UNKNOWN
             )
-            return Verdict(status, f"{summary}: “{evidence[0].quote}”", evidence, doubts)
-    return Verdict(
-        Status.OPEN, "The document poses it and reports no solution. No other work was searched."
-    )
+            return Verdict(status, summary_of(status, evidence), evidence, doubts)
+    return Verdict(Status.OPEN, summary_of(Status.OPEN, ()))
+
+
+def summary_of(status: Status, evidence: Sequence[Evidence]) -> str:
+    if status is Status.OPEN:
+        return "The document poses it and reports no solution."
+    return _SUMMARIES[status] + (f": “{evidence[0].quote}”" if evidence else ".")

@@ -1,0 +1,178 @@
+"""Ask a model for a typed answer: from the cache, live, later in a batch, or as an estimate."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any, Literal, Protocol, TypeVar
+
+from unsolved.agents.llm import replies
+from unsolved.agents.llm.replies import BadReplyError, OverflowedError, Shape, TooLongError
+from unsolved.agents.llm.requests import Message, Request, spelled, tokens_in
+from unsolved.agents.llm.server import Server
+from unsolved.records import Exchange, PendingError, StoppedError, Usage
+from unsolved.settings import Settings
+
+T = TypeVar("T")
+U = TypeVar("U")
+Way = Literal["live", "later", "estimate"]
+
+BATCH_DISCOUNT = 0.5
+_FEWEST_OUTPUT_TOKENS = 300
+
+
+class Memory(Protocol):
+    def recall(self, key: str) -> dict[str, Any] | None: ...
+
+    def remember(self, exchange: Exchange) -> None: ...
+
+
+class Client:
+    def __init__(self, settings: Settings, memory: Memory, way: Way, usage: Usage) -> None:
+        self.settings, self.way, self.usage = settings, way, usage
+        self.server = Server(settings)
+        self.source = ""  # what the ledger charges requests to
+        self.pending: dict[str, tuple[Request, str]] = {}  # each with its source
+        self.spoiled: set[str] = set()  # replies that led nowhere, and so should not be kept
+        self._memory = memory
+        self._slots = threading.Semaphore(settings.concurrency)
+        self._account = threading.Condition()
+        self._reserved = 0.0
+        self._stop: StoppedError | None = None
+        self._asking: dict[str, threading.Lock] = {}
+
+    def ask(
+        self,
+        role: str,
+        instructions: str,
+        messages: Sequence[Message],
+        likely: Shape,
+        images: Sequence[bytes] = (),
+    ) -> Shape:
+        """Return an answer shaped like `likely`, which itself stands in for it in an estimate.
+
+        A bad answer is asked for once more; then BadReplyError is raised.
+        """
+        encodable = tuple((who, text.encode(errors="replace").decode()) for who, text in messages)
+        model, limit = self.settings.model_for(role), self.settings.output_tokens
+        first = Request(role, model, instructions, encodable, type(likely), limit, tuple(images))
+        try:
+            return self._answer(first, likely)
+        except OverflowedError:
+            self.spoiled.add(first.key)
+            raise
+        except BadReplyError as error:
+            note = f"An earlier try failed: {error}. Be brief, and reply with JSON alone, in this"
+            turn = f"{encodable[-1][1]}\n\n{note} schema: {spelled(first.shape)}"
+            second = replace(first, messages=(*encodable[:-1], ("user", turn)))
+            if isinstance(error, TooLongError):
+                second = replace(second, output_tokens=2 * limit)
+        try:
+            return self._answer(second, likely)
+        except BadReplyError:
+            self.spoiled |= {first.key, second.key}
+            raise
+
+    def each(self, step: Callable[[T], U], items: Sequence[T]) -> list[U]:
+        """Run a step on all items side by side. All are asked before any waits for a batch."""
+        pool = ThreadPoolExecutor(self.settings.concurrency)
+        try:
+            futures = [pool.submit(step, item) for item in items]
+            for future in futures:
+                if (error := future.exception()) and not isinstance(error, PendingError):
+                    raise error
+            return [future.result() for future in futures]
+        except KeyboardInterrupt:
+            self.server.closing.set()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)  # replies in flight are paid for, so wait for them
+
+    def cost(self, model: str, input_tokens: float, output_tokens: float) -> float:
+        prices = self.settings.prices_of(model)
+        return (input_tokens * prices[0] + output_tokens * prices[1]) / 1e6
+
+    def worst_cost(self, request: Request) -> float:
+        return self.cost(request.model, 2 * request.input_tokens, request.output_tokens)
+
+    def enter(self, asked: Exchange, body: dict[str, Any], discount: float = 1) -> None:
+        """Put a reply in the cache and the ledger. `asked` has the estimate of its input."""
+        given = replies.usage_in(body, "prompt_tokens"), replies.usage_in(body, "completion_tokens")
+        billed = "choices" in body
+        read = int(given[0] or asked.input_tokens * billed)
+        written = int(given[1] or tokens_in(len(str(body.get("choices", "")))))
+        cost = replies.usage_in(body, "cost") or discount * self.cost(asked.model, read, written)
+        exchange = replace(asked, reply=body, input_tokens=read, output_tokens=written, cost=cost)
+        self._memory.remember(exchange)
+        self._count(exchange)
+
+    def _answer(self, request: Request, likely: Shape) -> Shape:
+        with self._account:
+            alone = self._asking.setdefault(request.key, threading.Lock())
+        with alone:  # the same request from two threads is paid for once
+            body = self._memory.recall(request.key)
+            if body is None:
+                request = self._fitted(request)
+                asked = Exchange(
+                    request.key, request.role, request.model, self.source, request.input_tokens
+                )
+                if self.way == "estimate":
+                    written = tokens_in(len(likely.model_dump_json()))
+                    cost = self.cost(request.model, request.input_tokens, written)
+                    self._count(replace(asked, output_tokens=written, cost=cost))
+                    return likely
+                if self.way == "later":
+                    self.pending[request.key] = request, self.source
+                    raise PendingError("it waits for a batch")
+                body = self._send(request, asked)
+            else:
+                with self._account:
+                    self.usage.cached += 1
+        return replies.read(body, request, type(likely))
+
+    def _fitted(self, request: Request) -> Request:
+        """Leave room for the answer: vLLM rejects a limit that goes past the context."""
+        room = self.settings.context_tokens - round(1.2 * request.input_tokens)
+        if room < _FEWEST_OUTPUT_TOKENS:
+            raise OverflowedError(f"it has some {request.input_tokens} tokens")
+        return replace(request, output_tokens=min(request.output_tokens, room))
+
+    def _send(self, request: Request, asked: Exchange) -> dict[str, Any]:
+        with self._slots:
+            worst = self._reserve(self.worst_cost(request))
+            try:
+                body = self.server.complete(request)
+                self.enter(asked, body)
+                return body
+            except StoppedError as error:
+                self._stop = error
+                raise
+            finally:
+                with self._account:
+                    self._reserved -= worst
+                    self._account.notify_all()
+
+    def _reserve(self, worst: float) -> float:
+        """Set aside the most that a request can cost, so that the budget is never overrun."""
+        budget = self.settings.budget
+        with self._account:
+            while budget is not None and self.usage.cost + self._reserved + worst > budget:
+                if self._reserved < 1e-12:
+                    raise StoppedError(
+                        f"the budget of ${budget:g} is spent (${self.usage.cost:.4f}, and the next"
+                        f" request may cost ${worst:.4f}); run again to go on"
+                    )
+                self._account.wait()
+            if self._stop or self.server.closing.is_set():
+                raise self._stop or StoppedError("it was interrupted")
+            self._reserved += worst
+        return worst
+
+    def _count(self, exchange: Exchange) -> None:
+        with self._account:
+            self.usage.requests += 1
+            self.usage.input_tokens += exchange.input_tokens
+            self.usage.output_tokens += exchange.output_tokens
+            self.usage.cost += exchange.cost

@@ -1,0 +1,95 @@
+"""Read a server's reply into the shape that was asked for, or say what is wrong with it."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from unsolved.agents.llm import latex_json
+from unsolved.agents.llm.requests import Request
+from unsolved.records import UnreadableError
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+OVERFLOW = re.compile(
+    r"context[_ ](length|window|size)|exceed\w*[_ ](the )?(\w+ )?context"
+    r"|(prompt|input) (is )?too long|maximum (model|context) length|too many tokens",
+    re.I,
+)
+_LOOP = re.compile(r"(\S.{0,120}?\s*)\1{24,}", re.S)
+_SHORTEST_LOOP = 150  # characters; a row of a matrix may repeat itself
+_MOST_CHARACTERS_PER_TOKEN = 6
+
+
+class BadReplyError(UnreadableError):
+    """The model gave no usable answer."""
+
+
+class TooLongError(BadReplyError):
+    """The request, or the answer to it, does not fit. A smaller one may."""
+
+
+class OverflowedError(TooLongError):
+    """The request does not fit, so there is no use in asking again."""
+
+    def __init__(self, said: str) -> None:
+        super().__init__(f"the request does not fit the model ({said}); check context_tokens")
+
+
+def error_in(body: Any) -> dict[str, Any] | None:
+    """Return the error that a body reports. OpenRouter's may come with status 200."""
+    if not isinstance(body, dict):
+        return {"message": f"its answer is not JSON: {str(body)[:100]}"}
+    choices = body.get("choices")
+    first = choices[0] if isinstance(choices, list) and choices else None
+    error = body.get("error") or (first.get("error") if isinstance(first, dict) else None)
+    if error:
+        return error if isinstance(error, dict) else {"message": str(error)}
+    if isinstance(first, dict) and isinstance(first.get("message"), dict):
+        return None
+    return {"message": str(body.get("message") or body.get("detail") or "its answer is empty")}
+
+
+def usage_in(body: dict[str, Any], name: str) -> float | None:
+    usage = body.get("usage")
+    count = usage.get(name) if isinstance(usage, dict) else None
+    return count if isinstance(count, int | float) and count > 0 else None
+
+
+def read(body: dict[str, Any], request: Request, shape: type[Shape]) -> Shape:
+    if reported := error_in(body):
+        said = str(reported.get("message"))[:200]
+        raise OverflowedError(said) if OVERFLOW.search(str(reported)) else BadReplyError(said)
+    choice = body["choices"][0]
+    message, ending = choice["message"], choice.get("finish_reason")
+    if message.get("refusal") or ending == "content_filter":
+        raise BadReplyError(f"the model refused ({message.get('refusal') or 'content filter'})")
+    text = _answer(message.get("content"))
+    if any(len(loop[0]) > _SHORTEST_LOOP for loop in _LOOP.finditer(text[:20_000])):
+        raise BadReplyError("the model's answer repeats itself")
+    if ending == "length":
+        raise TooLongError("the model's answer was cut off; check output_tokens")
+    seen = usage_in(body, "prompt_tokens")
+    if seen and seen * _MOST_CHARACTERS_PER_TOKEN < request.characters:
+        raise OverflowedError(f"the server read only {seen} of some {request.input_tokens} tokens")
+    try:
+        return shape.model_validate(latex_json.loads(text))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = ".".join(map(str, fault["loc"]))
+        raise BadReplyError(f"the model's answer has a bad {where}: {fault['msg']}") from error
+    except (ValueError, RecursionError) as error:
+        raise BadReplyError("the model's answer is " + ("not JSON" if text else "empty")) from error
+
+
+def _answer(content: Any) -> str:
+    """Return the text without the reasoning, which may lack either of its tags."""
+    if isinstance(content, list):
+        content = "".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
+    text = str(content or "").strip()
+    if not text.startswith("{"):
+        text = text.rsplit("</think>", 1)[-1].split("<think>")[0]
+    fenced = re.search(r"```(?:json)?\s*(\{.*)```", text, re.S)
+    return fenced[1] if fenced and not text.lstrip().startswith("{") else text.strip()

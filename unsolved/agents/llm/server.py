@@ -1,0 +1,143 @@
+"""Send requests to an OpenAI-compatible server, learning what it accepts."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from unsolved.agents.llm.replies import OVERFLOW, BadReplyError, error_in
+from unsolved.agents.llm.requests import Dialect, Request
+from unsolved.records import ModelDownError, StoppedError, UsageError
+from unsolved.settings import Settings
+
+if TYPE_CHECKING:
+    import openai
+
+_TRIES = 6
+_LONGEST_WAIT = 300  # seconds
+_NO_MONEY = re.compile(
+    "insufficient_quota|credit_balance_exhausted|billing_not_active|_spend_limit_exceeded"
+)
+
+
+class Server:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._url = os.environ.get("OPENAI_BASE_URL", "").strip() or None
+        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
+        self.closing = threading.Event()
+        self.dialect = Dialect(
+            settings.structured_output,
+            # Ollama reads only the older name, and ignores the newer without a word.
+            "max_tokens" if ":11434" in (self._url or "") else "max_completion_tokens",
+            openrouter="openrouter" in (self._url or ""),
+        )
+
+    def check_settings(self) -> None:
+        if not self._url and not self._key:
+            raise UsageError("a model needs OPENAI_API_KEY, or OPENAI_BASE_URL for your own server")
+        if self._url and not re.match(r"https?://[^/\s]", self._url):
+            raise UsageError("OPENAI_BASE_URL must start with http:// or https://")
+        if not re.fullmatch(r"[!-~]*", self._key):
+            raise UsageError("OPENAI_API_KEY has a space or a character that no key has")
+
+    @cached_property
+    def api(self) -> openai.OpenAI:
+        import openai
+
+        # The package's own retries would ask again after an exhausted quota.
+        timeout = self._settings.model_timeout
+        return openai.OpenAI(
+            base_url=self._url, api_key=self._key or "none", max_retries=0, timeout=timeout
+        )
+
+    def complete(self, request: Request) -> dict[str, Any]:
+        """Return the reply's body; that of an overflow too, since asking again would not help."""
+        tries = 0
+        while True:
+            dialect = self.dialect
+            status, body, asked_wait = self._post(request.body(dialect))
+            error = error_in(body)
+            if not error:
+                if body.get("system_fingerprint") == "fp_ollama":
+                    self.dialect = replace(self.dialect, limit="max_tokens")
+                return dict(body)
+            code = error.get("code")
+            status = code if status == 200 and isinstance(code, int) else status
+            said = f"{error.get('message')}"[:300]
+            if status == 402 or _NO_MONEY.search(f"{code} {error.get('type')}"):
+                raise StoppedError(f"the model's account has no credit left ({said})")
+            if status in (401, 403, 404) and "require_parameters" not in said:
+                raise StoppedError(f"the model server answers {status} for {request.model}: {said}")
+            if status != 429 and OVERFLOW.search(str(error)):
+                return {"error": error}
+            if status != 429 and (simpler := _simpler(dialect, f"{error.get('param')} {said}")):
+                self.dialect = simpler
+                continue
+            if 400 <= status < 500 and status not in (408, 409, 429):
+                raise BadReplyError(f"the model server rejects the request: {said}")
+            tries += 1
+            if tries == _TRIES or asked_wait > _LONGEST_WAIT:
+                cause = "is rate-limiting us" if status == 429 else "is failing"
+                raise ModelDownError(f"the model server {cause}: {said}")
+            interval = self._settings.request_interval
+            backoff = (1 if interval is None else max(interval, 0.02)) * 2 ** (tries - 1)
+            if self.closing.wait(max(asked_wait, backoff)):
+                raise StoppedError("it was interrupted")
+
+    @contextmanager
+    def errors_explained(self) -> Iterator[None]:
+        import openai
+
+        try:
+            yield
+        except openai.OpenAIError as error:
+            raise StoppedError(self.redacted(f"the Batch API failed: {error}")) from None
+
+    def redacted(self, text: str) -> str:
+        """Servers echo keys in their complaints, whole or in part."""
+        text = text.replace(self._key, "[key]") if len(self._key) >= 8 else text
+        return re.sub(r"\bsk-[\w*-]{8,}", "[key]", text)
+
+    def _post(self, body: dict[str, Any]) -> tuple[int, Any, float]:
+        import openai
+
+        named = {name: body.pop(name) for name in ("model", "messages")}
+        try:
+            raw = self.api.chat.completions.with_raw_response.create(**named, extra_body=body)
+            response = raw.http_response
+        except openai.APIStatusError as error:
+            response = error.response
+        except openai.APIConnectionError as error:
+            cause = f"no answer from {self.api.base_url.host} ({error.__cause__ or error})"
+            return 0, {"error": self.redacted(cause)}, 0
+        text, wait = self.redacted(response.text), response.headers.get("retry-after", "")
+        try:
+            content = json.loads(text)
+        except ValueError:
+            content = text
+        return response.status_code, content, float(wait) if re.fullmatch(r"\d+\.?\d*", wait) else 0
+
+
+def _simpler(dialect: Dialect, complaint: str) -> Dialect | None:
+    if "max_completion_tokens" in complaint and dialect.limit != "max_tokens":
+        return replace(dialect, limit="max_tokens")
+    if (
+        re.search(r"system.{0,3} (role|message)|role.*system", complaint, re.I)
+        and dialect.system_role
+    ):
+        return replace(dialect, system_role=False)
+    about_format = r"response_format|json|schema|structured|grammar|require_parameters"
+    if (
+        re.search(about_format, complaint.replace("is not JSON", ""), re.I)
+        and dialect.output != "text"
+    ):
+        return replace(dialect, output="json" if dialect.output == "schema" else "text")
+    return None

@@ -1,0 +1,56 @@
+"""Two critics: one sees only the statement, and one its source as well."""
+
+from __future__ import annotations
+
+from unsolved.agents.llm.client import Client
+from unsolved.agents.llm.requests import prompt
+from unsolved.agents.modelled.answers import Critique
+from unsolved.agents.modelled.pointing import fenced
+from unsolved.records import Doubt, Problem, Reason
+
+_PASSES = Critique(faults=[], passes=True)
+# Two problems of our own, each with a fault that any critic worth its name sees.
+_SOURCE = "[1] Question 1: Is every even integer $n \\geq 4$ a sum of two primes?"
+_TRAPS = (
+    "Is every odd integer $n \\geq 4$ a product of two squares?",
+    "Prove that no even integer $n \\geq 4$ is a sum of two primes, as Euler showed for cubes.",
+)
+
+
+def objections(client: Client, problem: Problem, passages: str) -> list[Doubt]:
+    statement = problem.self_contained_problem
+    compared = _compared(passages, problem.original_question, statement, problem.status)
+    asked = [
+        ("standalone_critic", fenced("statement", statement), Reason.NOT_SELF_CONTAINED),
+        ("faithfulness_critic", compared, Reason.UNFAITHFUL),
+    ]
+    critiques = client.each(lambda task: _ask(client, *task[:2]), asked)
+    return [
+        Doubt(reason, fault)
+        for (_, _, reason), critique in zip(asked, critiques, strict=True)
+        if not critique.passes
+        for fault in critique.faults[:4] or ["the critic gives no reason"]
+    ]
+
+
+def is_discerning(client: Client, role: str = "critic") -> bool:
+    """Tell whether the critic rejects plainly wrong rewrites; a weak one approves of anything."""
+    question = _SOURCE.split(": ")[1]
+    traps = [_compared(_SOURCE, question, trap, "open") for trap in _TRAPS]
+    critiques = client.each(lambda trap: _ask(client, "faithfulness_critic", trap, role), traps)
+    return client.way == "estimate" or not any(critique.passes for critique in critiques)
+
+
+def _compared(passages: str, question: str, statement: str, status: str) -> str:
+    words = question.split()
+    ends = (
+        " ".join([*words[:7], "…", *words[-7:]])
+        if question[:60] in passages and len(words) > 16
+        else question
+    )
+    parts = fenced("document", passages), fenced("question", ends), fenced("statement", statement)
+    return "\n".join([*parts, f"Status: {status}"])
+
+
+def _ask(client: Client, name: str, message: str, role: str = "critic") -> Critique:
+    return client.ask(role, prompt(name), [("user", message)], _PASSES)

@@ -1,0 +1,27 @@
+"""Have a model settle whether two close problems are one."""
+
+from __future__ import annotations
+
+from unsolved.agents.llm.client import Client
+from unsolved.agents.llm.replies import BadReplyError
+from unsolved.agents.llm.requests import prompt
+from unsolved.agents.modelled.answers import Comparison
+from unsolved.agents.modelled.pointing import fenced
+from unsolved.records import Likeness
+
+
+def compared(client: Client, first: str, second: str) -> tuple[Likeness | None, str]:
+    """Return a verdict only if it holds with the two in either order."""
+
+    def ask(pair: tuple[str, str]) -> Comparison:
+        message = f"{fenced('first', pair[0])}\n{fenced('second', pair[1])}"
+        likely = Comparison(reason="", verdict="unsure")
+        return client.ask("judge", prompt("pair_judge"), [("user", message)], likely)
+
+    try:
+        one, other = client.each(ask, [(first, second), (second, first)])
+    except BadReplyError as error:
+        return None, str(error)
+    if one.verdict != other.verdict or one.verdict == "unsure":
+        return None, "the model is not sure"
+    return Likeness.SAME if one.verdict == "same" else Likeness.RELATED, one.reason

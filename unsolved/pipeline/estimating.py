@@ -1,0 +1,85 @@
+"""Say what a run would ask of a model and what that would cost, asking and storing nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+from unsolved.agents.llm.client import BATCH_DISCOUNT
+from unsolved.agents.modelled.engine import Engine
+from unsolved.pipeline import graph
+from unsolved.pipeline.fetching import download
+from unsolved.pipeline.modelling import Modelling
+from unsolved.pipeline.report import OnStep, Step, Summary, counted
+from unsolved.pipeline.run import contained
+from unsolved.pipeline.upgrading import stored_input, stored_works
+from unsolved.records import Failure, Input, OutageError, Posed, UnreadableError, Work
+from unsolved.settings import Settings
+from unsolved.sources import downloads, files, resolving
+from unsolved.sources.http import Web
+from unsolved.sources.inputs import Target, source_of
+
+CAVEAT = (
+    "look-ups, repairs, added problems, reasoning tokens and pairs come on top of this estimate"
+)
+
+
+def estimate(
+    find: Callable[[Web, Summary], Sequence[Target | Work]] | None,
+    only_doubtful: bool,
+    settings: Settings,
+    on_step: OnStep,
+) -> Summary:
+    """Estimate for what `find` returns, or else for the stored works."""
+    summary = Summary(is_estimate=True)
+    modelling = Modelling(settings, summary, estimate=True)
+    loads: dict[str, Callable[[], Input | None]]
+    with closing(Web(settings)) as web:
+        if find:
+            loads = {
+                source_of(t): partial(_load, web, t, only_doubtful) for t in find(web, summary)
+            }
+        else:
+            stored = stored_works(settings, None, only_doubtful)
+            loads = {key: partial(stored_input, settings, key, only_doubtful) for key in stored}
+        for source, load in loads.items():
+            try:
+                with contained(source):
+                    given = load()
+                    mined = graph.mine(given, engine=Engine(modelling.client)) if given else None
+                summary.found += len(mined.problems) if mined else 0
+                outcome = counted(len(mined.problems) if mined else 0, "candidate")
+            except (UnreadableError, OutageError) as error:
+                summary.failures.append(Failure(source, str(error)))
+                outcome = f"failed: {error}"
+            summary.documents += 1
+            on_step(Step(summary.documents, len(loads), source, outcome))
+    if settings.batch or settings.batch_out:
+        summary.usage.cost *= BATCH_DISCOUNT
+    summary.notices.append(CAVEAT)
+    modelling.note_prices()
+    return summary
+
+
+def _load(web: Web, target: Target | Work, only_doubtful: bool) -> Input | None:
+    given = _fetched(web, target)
+    if not only_doubtful:
+        return given
+    doubted = (p for p in graph.mine(given).problems if p.doubts)
+    only = tuple(Posed(str(n), p.label, p.original_question) for n, p in enumerate(doubted))
+    return replace(given, only=only) if only else None
+
+
+def _fetched(web: Web, target: Target | Work) -> Input:
+    if isinstance(target, Failure):
+        raise UnreadableError(target.cause)
+    if isinstance(target, files.Located):
+        return files.load(target)
+    if not isinstance(target, Work):
+        found = downloads.from_address(web, target.value) if target.scheme == "url" else target
+        if isinstance(found, Input):
+            return found
+        target = resolving.identify(web, found)
+    return download(web, resolving.locate(web, target), source_is_optional=True)[0]

@@ -1,0 +1,49 @@
+"""Put the store's own works through the model engine, from their kept files."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
+
+from unsolved.pipeline.report import OnStep, Step
+from unsolved.pipeline.run import Run
+from unsolved.records import Input, UnreadableError
+from unsolved.settings import Settings
+from unsolved.store import catalog, queries, works
+from unsolved.store.connection import transaction
+
+
+def upgrade(
+    run: Run, work_ids: Collection[str] | None, only_doubtful: bool, on_step: OnStep
+) -> None:
+    """Upgrade some works, or all; whole, or only their problems that need review."""
+    chosen = stored_works(run.settings, work_ids, only_doubtful)
+    for done, work_id in enumerate(chosen, start=1):
+        outcome = run.attempt(work_id, partial(_upgrade, run, work_id, only_doubtful))
+        on_step(Step(done, len(chosen), work_id, outcome))
+
+
+def stored_works(
+    settings: Settings, among: Collection[str] | None, only_doubtful: bool
+) -> list[str]:
+    with transaction(settings) as connection:
+        found = queries.mined_works(connection, only_doubtful)
+    return [work_id for work_id in found if among is None or work_id in among]
+
+
+def stored_input(settings: Settings, work_id: str, only_doubtful: bool) -> Input:
+    with transaction(settings) as connection:
+        reading = works.last_reading(connection, work_id)
+        metadata = catalog.metadata_of(connection, work_id)
+        doubted = queries.doubted(connection, work_id) if only_doubtful else ()
+    kept = reading and works.kept_input(settings.files, reading)
+    if not kept:
+        raise UnreadableError(
+            f"its file is no longer in {settings.files}; name it to mine it again"
+        )
+    return replace(kept, work_id=work_id, metadata=metadata, only=tuple(doubted))
+
+
+def _upgrade(run: Run, work_id: str, only_doubtful: bool) -> str:
+    return run.mine(stored_input(run.settings, work_id, only_doubtful))
