@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: example install test lint quality package papers
+.PHONY: example install test lint quality tokens package papers
 
 example: install  ## Mine the example papers and show their problems
 	$(BIN)/unsolved mine examples/papers --db example.duckdb
@@ -17,7 +17,7 @@ install: .venv/installed
 	touch $@
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 lint: install
 	$(BIN)/ruff check .
@@ -27,6 +27,9 @@ lint: install
 
 quality: install  ## Measure on the labelled corpus, and fail below the figures in the docs
 	$(BIN)/python bench/quality.py
+
+tokens: install  ## Estimate what a model reads of a paper, in both modes
+	$(BIN)/python bench/tokens.py
 
 package: install  ## Install the wheel and a git URL outside the checkout, and mine with each
 	.ci/package

@@ -4,6 +4,7 @@ import sys
 import pytest
 from helpers import SHARED
 from loopback import Server
+from model_server import Model
 from services import PATHS, Services
 
 import unsolved
@@ -30,7 +31,16 @@ def own_folder(tmp_path, monkeypatch, server, services):
         monkeypatch.delenv(name)
     for name, path in PATHS.items():
         monkeypatch.setenv(f"UNSOLVED_{name}_URL", server.url + path)
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     monkeypatch.setenv("UNSOLVED_REQUEST_INTERVAL", "0")
+
+
+@pytest.fixture
+def model(monkeypatch, own_folder):
+    with Server(Model()) as running:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{running.url}/v1")
+        yield running.services
 
 
 @pytest.fixture

@@ -88,3 +88,9 @@ QUESTIONS = (
     "Can the isomorphism of two finite graphs be decided in polynomial time?",
     "Is there a Hadamard matrix of every order that is divisible by four?",
 )
+
+
+def write_questions(name, *questions):
+    Path(name).write_bytes(
+        tex("".join(rf"\begin{{question}}{q}\end{{question}}" for q in questions))
+    )

@@ -199,6 +199,33 @@ def test_paper_that_brings_a_service_down_holds_up_no_others(services):
     assert unsolved.crawl().waiting == 1
 
 
+@pytest.mark.parametrize("status", [429, 502])
+def test_outage_uses_up_no_attempts(services, monkeypatch, status):
+    monkeypatch.setenv("UNSOLVED_ATTEMPTS", "1")
+    services.publish("2603.00001", "Paper")
+    services.fail("/files/", *[(status, "")] * 12)
+    assert all(unsolved.crawl(since=MONDAY).stopped for _ in range(2))
+    digest = unsolved.crawl()
+    assert (digest.documents, digest.failures, digest.given_up) == (1, [], [])
+
+
+def test_errors_on_every_file_are_an_outage(services):
+    for number in range(7):
+        services.publish(f"2603.0000{number}", "Paper")
+    services.fail("/files/", *[(500, "")] * 99)
+    assert "is down" in unsolved.crawl(since=MONDAY).stopped
+
+
+def test_zbmath_goes_on_while_arxiv_is_down_and_waits_for_a_new_doi(services):
+    services.index("1000.00001", "Problems from a journal", datetime.now(UTC).year, doi="10.1000/j")
+    assert unsolved.crawl().without_text == 1
+    services.pages["/copy"] = 200, files("Problems from a journal", QUESTIONS[6])[0]
+    services.register("10.1000/j", "Problems from a journal", "/copy")
+    services.fail("/arxiv/", *THROTTLED)
+    digest = unsolved.crawl()
+    assert (digest.found, digest.waiting, len(digest.outages)) == (1, 0, 1)
+
+
 def test_many_failures_raise_an_alarm(services, command):
     for number in range(4):
         services.publish(f"2603.0000{number}", "Bad", contents=(b"<html>", None))
@@ -243,6 +270,8 @@ def test_other_commands_work_during_a_crawl_and_sigterm_stops_it(services, comma
         assert (process.wait(), digest["documents"], digest["waiting"]) == (3, 1, 1)
     assert unsolved.stats().last_crawl["digest"] == digest
     assert command("backup", "copy.duckdb")[0] == 2
+    assert command("backup", "new/")[0] == 0
+    assert len(list(Path("new").glob("*.duckdb"))) == 1
     copy = unsolved.Settings(db="copy.duckdb")
     assert (unsolved.problems(copy), len(list(copy.files.iterdir()))) == (unsolved.problems(), 2)
     assert unsolved.crawl().documents == unsolved.crawl(copy).documents == 1

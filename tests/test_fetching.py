@@ -149,6 +149,33 @@ def test_work_without_a_copy_waits_for_a_file(services, command):
     assert unsolved.stats().needs_full_text == []
 
 
+def test_chapters_that_share_a_doi_stay_apart(services):
+    services.index("1000.00001", "One chapter", doi=DOI)
+    services.index("1000.00002", "Another chapter", doi=DOI)
+    unsolved.mine(zbmath_query="any")
+    assert len(unsolved.stats().needs_full_text) == 2
+
+
+def test_wanted_work_is_met_by_a_later_preprint_but_not_by_another_works_file(services):
+    services.index(ZBL[4:], TITLE)
+    services.publish("2603.00002", "Squares inscribed in curves", QUESTIONS[2])
+    unsolved.mine([ZBL, "2603.00002"])
+    Path("wrong.pdf").write_bytes(services.papers["2603.00002"].versions[0].pdf)
+    assert "another work" in unsolved.supply("wrong.pdf", ZBL).failures[0].cause
+    services.publish(ID, TITLE, QUESTIONS[0])
+    unsolved.mine(ID)
+    assert unsolved.stats().needs_full_text == []
+
+
+def test_open_copy_stands_in_for_a_missing_preprint(services):
+    services.publish(ID, TITLE, QUESTIONS[0])
+    services.fail("/pdf/", (404, ""))
+    services.pages["/copy"] = 200, files(TITLE, QUESTIONS[0])[0]
+    services.register(DOI, TITLE, f"https://arxiv.org/abs/{ID}", "/copy")
+    unsolved.mine(DOI)
+    assert unsolved.problems()[0]["question_link"] == f"{services.url}/copy#page=1"
+
+
 def test_withheld_titles_are_not_data(services):
     services.publish(ID, TITLE, QUESTIONS[0])
     services.index("1000.00001", WITHHELD, arxiv=ID)
@@ -168,10 +195,14 @@ def test_web_addresses(services):
         "/list": (200, f"<html><p><b>Problem 1.</b> {QUESTIONS[1]}</p></html>"),
         "/source": (200, tex(rf"\begin{{question}}{QUESTIONS[2]}\end{{question}}")),
         "/abstract": (200, abstract),
+        "/bare": (
+            200,
+            abstract.replace("arxiv_id", "title").replace("<p>", "<h2>Abstract</h2><p>"),
+        ),
         "/paper.pdf": CHALLENGE,
     }
     summary = unsolved.mine([services.url + path for path in services.pages])
-    assert [failure.source for failure in summary.failures] == [f"{services.url}/paper.pdf"]
+    assert [Path(failure.source).name for failure in summary.failures] == ["bare", "paper.pdf"]
     assert {record["original_question"] for record in unsolved.problems()} == {*QUESTIONS[:3]}
 
 

@@ -134,7 +134,8 @@ def test_recheck_reads_ten_papers_the_likeliest_first(services):
         services.publish(arxiv_id, "Later", contents=(later_paper(said) + arxiv_id.encode(), None))
     papers = [{"title": "Later", "externalIds": {"ArXiv": arxiv_id}} for arxiv_id in ids]
     papers[-1]["title"] = "A counterexample"
-    cite(services, "2003.00001", *papers, {"paperId": None, "title": "No ids"})
+    closed = [{"title": "A proof", "externalIds": {"DOI": f"10.1000/{n}"}} for n in range(10)]
+    cite(services, "2003.00001", *closed, *papers, {"paperId": None, "title": "No ids"})
     digest = recheck(1)
     assert (digest.rechecked, digest.status_changes, len(services.asked("pdf/2603"))) == (2, 1, 10)
     quiet, changed = unsolved.problems()
@@ -152,7 +153,7 @@ def test_recheck_takes_the_longest_unchecked_and_an_outage_is_no_check(services)
     assert [record["status_checked_at"] for record in unsolved.problems()] == [None, None]
     for _ in range(3):
         recheck(1)
-    assert [request.path[-11] for request in services.asked("scholar")[4:]] == ["0", "1", "0"]
+    assert [request.path[-11] for request in services.asked("scholar")[4:]] == ["1", "0", "1"]
 
 
 def test_recheck_falls_back_on_openalex(services):
@@ -172,7 +173,7 @@ def test_citing_passage_counts_where_the_paper_is_closed(services):
     services.publish("2003.00001", TITLE, *ASKED)
     unsolved.mine("2003.00001")
     services.register("10.1000/closed", "Closed")
-    contexts = ["We answer Question 1 of [7].", "We use the method of [7]."]
+    contexts = ["We answer Question 1 of [7].", "With the method of [7] we answer [9, Question 2]."]
     cite(services, "2003.00001", {"externalIds": {"DOI": "10.1000/closed"}, "contexts": contexts})
     assert recheck(1).status_changes == 1
     assert unsolved.problems()[0]["status_evidence_urls"] == ["https://doi.org/10.1000/closed"]

@@ -68,6 +68,8 @@ LADDERS = Metadata("The ladder colouring problem", ("Ann Müller",))
         (Metadata("The ladder colouring problem II", ("Ann Müller",)), False),
         (Metadata("Erratum: The ladder colouring problem", ("Ann Müller",)), False),
         (Metadata("The ladder colouring problem", ("Bob Other",)), False),
+        (Metadata("The ladder colouring problem B", ("Ann Müller",)), False),
+        (Metadata("The larger colouring problem", ("Ann Müller",)), False),
         (Metadata(None, ("Ann Müller",)), False),
     ],
 )

@@ -68,6 +68,8 @@ def backup(path: str | Path | None = None, settings: Settings | None = None) -> 
     settings = settings or load_settings()
     dated = settings.db.with_stem(f"{settings.db.stem}-{now():%Y%m%d-%H%M%S}")
     target = Path(path or dated)
+    if str(path).endswith("/") and target.absolute().parent.is_dir() and not target.exists():
+        target.mkdir()
     target = target / dated.name if target.is_dir() else target
     if target.exists() or not target.absolute().parent.is_dir():
         fault = "it exists" if target.exists() else f"the folder {target.parent} does not exist"

@@ -12,7 +12,7 @@ from unsolved.records import Metadata
 
 _ALIKE = 92  # out of 100
 _TELLING = 30  # letters, from which a title identifies a work without its authors
-_PART = re.compile(r"\b(?:[ivx]{1,4}|\d+)\b")
+_PART = re.compile(r"\b(?:[ivx]{2,4}|[b-z]|\d+)\b")
 _SEQUEL = re.compile(r"(?:part )?(?:ii|iii|iv|vi{1,3}|ix)\b")
 _COMMENT = re.compile(r"(errat|corrig|correction|addend|comment|reply|appendix|review of)")
 
@@ -32,8 +32,17 @@ def same_title(first: str | None, second: str | None) -> bool:
     a, b = words(first or ""), words(second or "")
     if not a or not b or bool(_COMMENT.match(a)) != bool(_COMMENT.match(b)):
         return False
+    joined = a.replace(" ", ""), b.replace(" ", "")
+    if joined[0] == joined[1]:
+        return True
     parts = [set(_PART.findall(title)) - {"i"} for title in (a, b)]
-    return parts[0] == parts[1] and fuzz.ratio(a.replace(" ", ""), b.replace(" ", "")) >= _ALIKE
+    slips = _are_slips(a, joined[1]) and _are_slips(b, joined[0])
+    return parts[0] == parts[1] and slips and fuzz.ratio(*joined) >= _ALIKE
+
+
+def _are_slips(title: str, other: str) -> bool:
+    """Tell "colouring" for "coloring" from "upper" for "lower"."""
+    return all(fuzz.partial_ratio(word, other) >= 80 for word in title.split() if len(word) > 3)
 
 
 def same_work(first: Metadata, second: Metadata) -> bool:
@@ -41,9 +50,15 @@ def same_work(first: Metadata, second: Metadata) -> bool:
         return True
     if not same_title(first.title, second.title):
         return False
+    if first.doi and second.doi and words(first.title or "") != words(second.title or ""):
+        return False
     if first.authors and second.authors:
-        return _any_in(surnames(first.authors), words(" ".join(second.authors)))
+        return share_an_author(first.authors, second.authors)
     return len(words(first.title or "")) >= _TELLING
+
+
+def share_an_author(first: Sequence[str], second: Sequence[str]) -> bool:
+    return _any_in(surnames(first), words(" ".join(second)))
 
 
 def names_work(text: str, work: Metadata) -> bool:

@@ -47,8 +47,11 @@ class Bibliography:
         blocks = enumerate(self._paper.blocks)
         return {_key(b.label): i for i, b in blocks if b.kind is Kind.REFERENCE and b.label}
 
+    def block(self, key: str) -> int | None:
+        return self._entries.get(_key(key))
+
     def entry(self, key: str) -> str | None:
-        index = self._entries.get(_key(key))
+        index = self.block(key)
         return None if index is None else self._paper.blocks[index].text
 
     def by(self, names: set[str]) -> list[str]:

@@ -76,6 +76,10 @@ class Paper:
             self._sentences[index] = list(_split(index, self.blocks[index].text))
         return self._sentences[index]
 
+    def text(self) -> str:
+        """Return it all. For a PDF that rebuilds every formula, which is slow."""
+        return "\n".join(block.text for block in self.blocks)
+
     def search(self, pattern: re.Pattern[str]) -> Iterator[Sentence]:
         """Yield the sentences of every block whose words match a pattern."""
         for index, block in enumerate(self.blocks):

@@ -59,7 +59,8 @@ def stats(db: Db = None, as_json: AsJson = False) -> None:
         tokens = f"{row['input_tokens']} tokens in, {row['output_tokens']} out"
         say(f"{row['requests']:>7}  {row['model']} as {row['role']}: {tokens}, ${row['cost']:.4f}")
     if crawl := counts.last_crawl:
-        ending = crawl["digest"]["stopped"] if crawl["digest"] else "it is running, or was killed"
+        digest = crawl["digest"] or {"stopped": "it is running, or was killed", "alarms": []}
+        ending = "; ".join(filter(None, [digest["stopped"], *digest["alarms"]]))
         say(f"\nCrawl {crawl['number']} started {crawl['started_at']:%Y-%m-%d %H:%M} UTC")
         say(f"  {ending or 'it finished'}; {counted(counts.waiting, 'paper')} waiting")
 
@@ -73,7 +74,7 @@ def _say_wanted(counts: unsolved.Stats) -> None:
 
 def backup(
     file: Annotated[
-        Path | None, typer.Argument(help="A new file, or a folder. [default: beside the store]")
+        str | None, typer.Argument(help="A new file, or a folder. [default: beside the store]")
     ] = None,
     db: Db = None,
 ) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, date, datetime
 from functools import partial
 
@@ -19,12 +19,13 @@ from unsolved.records import ModelDownError, OutageError, Reason, StoppedError, 
 from unsolved.settings import Settings
 from unsolved.sources.http import Web
 from unsolved.store import catalog, ledger, queue, works
-from unsolved.store.connection import transaction
+from unsolved.store.connection import Connection, transaction
 
 SOURCES = ("arxiv", "zbmath")
 
 # More failures than so many and such a share point to a fault that is not the papers'.
 _FEW_FAILURES, _FAILURE_SHARE = 2, 0.2
+_MANY_GIVEN_UP = 10
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ def _rehearse(plan: Plan, settings: Settings) -> Digest:
     chosen = [work for key, work in pending.items() if key.split(":")[0] in plan.sources]
     digest.waiting = len(pending)
     digest.planned = [f"{w.locator}  {w.metadata.title or ''}" for w in chosen[: plan.limit]]
+    digest.notices += ["a dry run rechecks nothing"] * bool(plan.recheck)
     if settings.model:
         digest.notices.append(_likely_cost(settings, len(digest.planned)))
     digest.stopped = "; ".join(digest.outages) or None
@@ -118,50 +120,52 @@ def _drain(run: Run, digest: Digest, plan: Plan, on_step: OnStep) -> None:
         with transaction(run.settings) as connection:
             # Counted beforehand, so that a paper that crashes the process is given up as well.
             work, attempt = queue.record(connection, key), queue.count_attempt(connection, key)
-        failures, outages = len(digest.failures), len(run.web.outages)
-        batched = digest.waiting_for_batch
-        try:
-            outcome = _try(run, work, attempt)
-        except OutageError as error:
-            digest.note_outage(error)
-            # Only the paper that met the outage first is charged: it may have been the cause.
-            if len(run.web.outages) == outages:
-                _refund(run, key)
+        before = replace(digest, failures=list(digest.failures))
+        outcome = _try(run, key, work, attempt) if attempt <= run.settings.attempts else "given up"
+        if not outcome:
             continue
-        except (KeyboardInterrupt, StoppedError) as error:
-            if not isinstance(error, ModelDownError):
-                _refund(run, key)
-            raise
-        if digest.waiting_for_batch > batched:
-            _refund(run, key)
-            on_step(Step(digest.documents, total, work.locator, str(outcome)))
-            continue
-        failed = len(digest.failures) > failures
-        first_tries += [failed] * (attempt == 1)
+        failure = digest.failures[-1] if len(digest.failures) > len(before.failures) else None
+        first_tries += [bool(failure)] * (attempt == 1)
+        # A new DOI takes some days to reach OpenAlex.
+        too_early = digest.without_text > before.without_text and work.metadata.doi
         with transaction(run.settings) as connection:
-            if outcome and not failed:
+            if digest.waiting_for_batch > before.waiting_for_batch:
+                queue.count_attempt(connection, key, -1)
+            elif not (failure or too_early or attempt > run.settings.attempts):
                 queue.close(connection, key, "done")
                 works.record_success(connection, work.locator)
             elif attempt >= run.settings.attempts:
-                queue.close(connection, key, "given_up")
-                digest.given_up.append(work.locator)
-                work_id = catalog.save(connection, work)
-                if not works.last_reading(connection, work_id):
-                    cause = digest.failures[-1].cause if failed else "every try broke off"
-                    catalog.flag(connection, work_id, Reason.NO_FULL_TEXT, cause)
-        on_step(Step(digest.documents, total, work.locator, outcome or "given up"))
+                _give_up(connection, key, work, failure.cause if failure else None)
+                digest.given_up += [work.locator] * bool(failure or not too_early)
+        on_step(Step(digest.documents, total, work.locator, outcome))
     if sum(first_tries) > _FEW_FAILURES + _FAILURE_SHARE * len(first_tries):
         digest.alarms.append(f"{sum(first_tries)} of {len(first_tries)} new papers failed")
+    if len(digest.given_up) >= _MANY_GIVEN_UP:
+        digest.alarms.append(f"{len(digest.given_up)} papers were given up")
 
 
-def _try(run: Run, work: Work, attempt: int) -> str | None:
-    if attempt > run.settings.attempts:
-        return None
+def _try(run: Run, key: str, work: Work, attempt: int) -> str | None:
+    """Return how it went, or None if a service is down. That does not count as an attempt."""
     # A source that fails is waited for one night; after that the PDF alone will do.
     step = partial(fetch, run, work, source_is_optional=attempt > 1 or run.settings.attempts == 1)
-    return run.attempt(work.locator, step)
+    known_outages = len(run.web.outages)
+    try:
+        return run.attempt(work.locator, step)
+    except (OutageError, StoppedError, KeyboardInterrupt) as error:
+        with transaction(run.settings) as connection:
+            met_first = len(run.web.outages) > known_outages or isinstance(error, ModelDownError)
+            again = met_first and queue.count_outage(connection, key) > 1
+            # Unless it brings the service down time and again, after others went through.
+            if not (again and run.summary.documents):
+                queue.count_attempt(connection, key, -1)
+        if not isinstance(error, OutageError):
+            raise
+        run.summary.note_outage(error)
+        return None
 
 
-def _refund(run: Run, key: str) -> None:
-    with transaction(run.settings) as connection:
-        queue.count_attempt(connection, key, -1)
+def _give_up(connection: Connection, key: str, work: Work, cause: str | None) -> None:
+    queue.close(connection, key, "given_up")
+    work_id = catalog.save(connection, work)
+    if not works.last_reading(connection, work_id):
+        catalog.flag(connection, work_id, Reason.NO_FULL_TEXT, cause or "no try got a full text")

@@ -61,6 +61,8 @@ def fetch(
     if work.withdrawn and not even_withdrawn:
         return f"withdrawn by its authors: {work.withdrawn}"
     if reading and (reading.version or 0) >= (work.metadata.version or 0):
+        if even_withdrawn and reading.version != work.metadata.version:
+            run.summary.notices.append(f"{work.locator}: the store keeps version {reading.version}")
         if not afresh or reading.key in run.keys(reading.file_hashes):
             return run.unchanged(work_id)
         if kept := works.kept_input(run.settings.files, reading):
@@ -78,7 +80,7 @@ def fetch(
         with waiting.kept_if_unfinished(run.settings, work, given):
             outcome = run.mine(replace(given, work_id=work_id, metadata=metadata))
     except UnreadableError as error:
-        if not reading:
+        if not reading and (source_is_optional or not work.metadata.arxiv_id):
             with transaction(run.settings) as connection:
                 catalog.flag(connection, work_id, Reason.NO_FULL_TEXT, str(error))
             run.summary.without_text += 1
@@ -92,15 +94,21 @@ def fetch(
 
 def download(web: Web, work: Work, source_is_optional: bool) -> tuple[Input, str | None]:
     """Return the first copy that is the work, with the work's metadata; and any notice."""
-    if work.metadata.arxiv_id:
-        given, notice = downloads.from_arxiv(web, work.metadata, source_is_optional)
-        return replace(given, metadata=work.metadata), notice
     causes = []
+    if work.metadata.arxiv_id:
+        try:
+            given, notice = downloads.from_arxiv(web, work.metadata, source_is_optional)
+            return replace(given, metadata=work.metadata), notice
+        except UnreadableError as error:
+            if not (work.copies and source_is_optional):
+                raise
+            causes.append(str(error))
     for copy in work.copies:
         try:
             given = downloads.open_copy(web, copy.url)
             _require_same_work(given, work.metadata)
-            return replace(given, metadata=replace(work.metadata, license=copy.license)), None
+            metadata = replace(work.metadata, license=copy.license, version=None)
+            return replace(given, metadata=metadata), None
         except UnreadableError as error:
             causes.append(str(error))
     raise UnreadableError(f"no readable copy was found: {'; '.join(dict.fromkeys(causes))}")

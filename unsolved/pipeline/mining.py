@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -18,6 +19,7 @@ from unsolved.sources import files, locators
 from unsolved.sources.inputs import Target, source_of, targets
 from unsolved.store import catalog
 from unsolved.store.connection import transaction
+from unsolved.titles import same_title
 
 if TYPE_CHECKING:
     from unsolved.sources.http import Web
@@ -87,7 +89,17 @@ def supply(file: str | Path, work: str, settings: Settings) -> Summary:
     run = Run(settings, Summary())
 
     def step() -> str:
-        return run.mine(replace(files.load(located[0]), work_id=work_id, metadata=metadata))
+        from unsolved.reading import read
+
+        given = files.load(located[0])
+        printed = read(given.data, given.source).metadata
+        aliases = [f"sha256:{hashlib.sha256(given.data).hexdigest()}", f"arxiv:{printed.arxiv_id}"]
+        with transaction(settings) as connection:
+            for other in set(catalog.find(connection, aliases, printed)) - {work_id}:
+                facts = catalog.metadata_of(connection, other)
+                if (facts.arxiv_id or facts.doi) and not same_title(facts.title, metadata.title):
+                    raise UnreadableError(f"it is the text of another work in the store, {other}")
+        return run.mine(replace(given, work_id=work_id, metadata=metadata))
 
     with run.going():
         run.attempt(located[0].source, step)

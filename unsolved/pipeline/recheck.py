@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from unsolved.agents.followups.claims import in_passage
 from unsolved.pipeline import followups
@@ -17,7 +16,7 @@ from unsolved.store import catalog, claims
 from unsolved.store.connection import transaction
 from unsolved.store.works import link_to
 
-_MOST_READ = 10
+_MOST_READ, _MOST_TRIED = 10, 25
 _TELLING = re.compile(
     r"conjectur|question|open problem|proo?[fv]|counter-?example|settl|solution|solv|answer",
     re.I,
@@ -30,19 +29,19 @@ def recheck(run: Run, problems: int, on_step: OnStep) -> int:
         due = claims.longest_unchecked(connection, problems)
     checked = 0
     for done, work in enumerate(due, start=1):
+        read = None
         try:
             with contained(work["id"]):
                 read = _check(run, work["id"], work["aliases"])
         except OutageError as error:
             run.summary.note_outage(error)
-            continue
         except UnreadableError as error:
             run.summary.notices.append(f"{work['id']} was not rechecked: {error}")
-            continue
         with transaction(run.settings) as connection:
-            claims.mark_checked(connection, work["id"])
-        checked += work["problems"]
-        on_step(Step(done, len(due), work["id"], f"{counted(read, 'citing paper')} read"))
+            claims.mark_checked(connection, work["id"], done=read is not None)
+        if read is not None:
+            checked += work["problems"]
+            on_step(Step(done, len(due), work["id"], f"{counted(read, 'citing paper')} read"))
     return checked
 
 
@@ -53,7 +52,7 @@ def _check(run: Run, work_id: str, aliases: list[str]) -> int:
         if _is_searched(run, work):
             continue
         found = None
-        if tried < _MOST_READ and (work.aliases or work.preprints or work.copies):
+        if read < _MOST_READ and tried < _MOST_TRIED and (work.aliases or _is_open(work)):
             tried += 1
             work = resolving.locate(run.web, work)
             if _is_searched(run, work):
@@ -64,7 +63,7 @@ def _check(run: Run, work_id: str, aliases: list[str]) -> int:
         if not found and not quoted:
             continue
         with transaction(run.settings) as connection:
-            later = catalog.save(connection, replace(work, withdrawn=None))
+            later = catalog.save(connection, work)
             if found:
                 claims.replace(connection, later, *found)
             else:
@@ -73,12 +72,15 @@ def _check(run: Run, work_id: str, aliases: list[str]) -> int:
     return read
 
 
-def _promise(citation: Citation) -> tuple[bool, int, bool]:
+def _is_open(work: Work) -> bool:
+    return bool(work.metadata.arxiv_id or work.preprints or work.copies)
+
+
+def _promise(citation: Citation) -> tuple[bool, bool, int]:
     """Rank by what the citing passages and the title say; ties stay newest first."""
     texts = [*citation.passages, citation.work.metadata.title or ""]
-    is_open = citation.work.metadata.arxiv_id or citation.work.preprints or citation.work.copies
     claimed = any(map(in_passage, citation.passages))
-    return claimed, sum(bool(_TELLING.search(text)) for text in texts), bool(is_open)
+    return claimed, _is_open(citation.work), sum(bool(_TELLING.search(text)) for text in texts)
 
 
 def _is_searched(run: Run, work: Work) -> bool:

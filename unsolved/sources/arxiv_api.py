@@ -20,7 +20,7 @@ from unsolved.titles import words
 
 _DEEPEST = 5000  # offset; the server fails further in, so the search starts again by date
 _WITHDRAWN = re.compile(
-    r"^\W*withdrawn\b|(paper|article|submission|manuscript) \w+ \w* ?withdrawn", re.I
+    r"^\W*withdrawn\b|this (paper|article|submission|manuscript) \w+ \w* ?withdrawn", re.I
 )
 
 
@@ -110,5 +110,5 @@ def _work(result: arxiv.Result) -> Work:
         msc=fields.texts(re.findall(r"\b\d\d[A-Z]\d\d\b", " ".join(result.categories))),
     )
     comment = fields.text(result.comment)
-    withdrawn = comment if comment and _WITHDRAWN.search(comment) else None
+    withdrawn = comment if comment and version != 1 and _WITHDRAWN.search(comment) else None
     return Work(metadata, Origin.ARXIV, f"arXiv:{arxiv_id}", withdrawn=withdrawn)

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from unsolved.records import Copy, Metadata, Origin, OutageError, Work
 from unsolved.sources import openalex, zbmath
 from unsolved.sources.fields import dig, text, texts
-from unsolved.sources.http import Reply, Web, refused
+from unsolved.sources.http import Reply, Web
 from unsolved.sources.locators import value_of
 from unsolved.sources.services import SEMANTIC_SCHOLAR
 
@@ -24,29 +24,28 @@ class Citation:
 
 
 def citations(web: Web, aliases: list[str]) -> list[Citation]:
-    """Raise OutageError if none is found and a service that may know of some is down."""
+    """Raise OutageError if no service knows the work and one that may is down."""
     keys = dict(alias.split(":", 1) for alias in sorted(aliases, reverse=True))
-    outage = None
+    outage, is_known = None, False
     for service in (_semantic_scholar, _openalex, _zbmath):
         try:
             if found := service(web, keys):
                 return found
+            is_known = is_known or found is not None
         except OutageError as error:
             outage = outage or error
-    if outage:
+    if outage and not is_known:
         raise outage
     return []
 
 
-def _semantic_scholar(web: Web, keys: dict[str, str]) -> list[Citation]:
+def _semantic_scholar(web: Web, keys: dict[str, str]) -> list[Citation] | None:
     def read(reply: Reply) -> dict[str, Any]:
-        if reply.status in (401, 403):
-            raise refused(reply.status)
         return {} if reply.status == 404 else reply.ok().json()
 
     scheme = next((scheme for scheme in ("arxiv", "doi") if scheme in keys), None)
     if not scheme:
-        return []
+        return None
     paper = f"{scheme.upper()}:{quote(keys[scheme])}"
     url = f"{web.settings.semantic_scholar_url}/paper/{paper}/citations"
     key = web.settings.semantic_scholar_key.get_secret_value()
@@ -58,7 +57,7 @@ def _semantic_scholar(web: Web, keys: dict[str, str]) -> list[Citation]:
         page = web.ask(SEMANTIC_SCHOLAR, url, read, params, {"x-api-key": key} if key else {})
         items += page.get("data") or []
         if not offset < (page.get("next") or 0) < _MOST:
-            return [_citation(item) for item in items]
+            return [_citation(item) for item in items] if page or items else None
         offset = page["next"]
 
 
@@ -74,11 +73,13 @@ def _citation(item: dict[str, Any]) -> Citation:
     return Citation(work, texts(item.get("contexts") or []))
 
 
-def _openalex(web: Web, keys: dict[str, str]) -> list[Citation]:
+def _openalex(web: Web, keys: dict[str, str]) -> list[Citation] | None:
     dois = [keys.get("doi"), "arxiv" in keys and f"10.48550/arxiv.{keys['arxiv']}"]
-    return [Citation(work) for doi in dois if doi for work in openalex.citing(web, doi)]
+    lists = [found for doi in dois if doi and (found := openalex.citing(web, doi)) is not None]
+    return [Citation(work) for works in lists for work in works] if lists else None
 
 
-def _zbmath(web: Web, keys: dict[str, str]) -> list[Citation]:
-    found = zbmath.search(web, f"rf:{keys['zbmath']}") if "zbmath" in keys else ()
-    return [Citation(work) for work in islice(found, _MOST)]
+def _zbmath(web: Web, keys: dict[str, str]) -> list[Citation] | None:
+    if "zbmath" not in keys:
+        return None
+    return [Citation(work) for work in islice(zbmath.search(web, f"rf:{keys['zbmath']}"), _MOST)]

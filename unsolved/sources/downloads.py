@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from urllib.parse import quote, urljoin, urlsplit
 
 from bs4 import BeautifulSoup
@@ -14,6 +15,7 @@ from unsolved.sources.services import ARXIV, WEB
 
 _PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*(<!--|<\?xml|<!doctype|<html|<head|<body)", re.I)
 _SUFFIXES = {"pdf": ".pdf", "html": ".html", "markdown": ".md", "tex": ".tex", "plain": ".txt"}
+_LONGEST_ABSTRACT_PAGE = 6000  # characters
 _KNOWN_SUFFIX = re.compile(r"\.(pdf|tex|ltx|md|markdown|txt|html?|tar|tgz|gz)$", re.I)
 
 
@@ -52,10 +54,15 @@ def from_address(web: Web, url: str) -> Input | Locator:
     doi = parse(said.get("citation_doi", ""))
     if linked := said.get("citation_pdf_url"):
         try:
-            return open_copy(web, urljoin(reply.url, linked))
+            facts = Metadata(said.get("citation_title") or None, doi=doi.value if doi else None)
+            return replace(open_copy(web, urljoin(reply.url, linked)), metadata=facts)
         except UnreadableError:
             if not doi:
                 raise
+    if not doi and "citation_title" in said and re.search(rb"(?i)>\s*abstract\W*<", reply.body):
+        text = BeautifulSoup(reply.body, "lxml").get_text(" ", strip=True)
+        if len(text) < _LONGEST_ABSTRACT_PAGE:
+            raise UnreadableError("the page is only an abstract, and names no PDF or DOI")
     return doi or Input(reply.url, reply.body, name=_name(url, reply))
 
 

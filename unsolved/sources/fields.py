@@ -10,7 +10,7 @@ from typing import Any
 
 from lxml import etree
 
-from unsolved.sources.http import Reply, TransientError, refused
+from unsolved.sources.http import Reply, TransientError
 
 _WITHHELD = "contents unavailable due to conflicting licenses"
 _CONTROLS = "[\x00-\x08\x0b\x0c\x0e-\x1f]"
@@ -49,8 +49,6 @@ def day(value: object) -> date | None:
 
 def arxiv_xml(reply: Reply, root_name: str) -> Any:
     """Return the root of one of arXiv's answers, whole: a cut-off list must not pass for short."""
-    if reply.status == 403:
-        raise refused(reply.status)
     parser = etree.XMLParser(resolve_entities=False, no_network=True)
     try:
         root = etree.fromstring(re.sub(_CONTROLS.encode(), b" ", reply.body).strip(), parser)

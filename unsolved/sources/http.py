@@ -24,9 +24,10 @@ from unsolved.sources.services import ARXIV, WEB, Service
 
 T = TypeVar("T")
 
-_THROTTLED = (406, 429, 503)
+_THROTTLED = (406, 429, 502, 503, 504)
 _LONGEST_WAIT = 600  # seconds; a service that asks for more is left for the next run
 _MOST_REDIRECTS = 8
+_MOST_BAD_FILES = 5  # in a row, from which the fault is the server's
 
 
 class UnreachableError(OutageError):
@@ -73,6 +74,7 @@ class Web:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.outages: dict[str, OutageError] = {}  # by service or host; neither is asked again
+        self._erring: set[str] = set()
         contact = f"; {settings.contact}" * bool(settings.contact)
         agent = f"unsolved/{version('unsolved')} (open-problem miner{contact})"
         self._client = httpx.Client(
@@ -113,10 +115,20 @@ class Web:
             wait=partial(_wait, self._interval(service, address)),
             reraise=True,
         )
+
+        def once() -> T:
+            reply = self._follow(service, address, headers or {})
+            if reply.status in (401, 403) and not of_one_work:
+                raise refused(reply.status)
+            if of_one_work and service is not WEB:
+                self._erring = self._erring | {url} if reply.status >= 500 else set()
+            return read(reply)
+
         try:
-            return retrying(lambda: read(self._follow(service, address, headers or {})))
+            return retrying(once)
         except TransientError as error:
             general = isinstance(error, _ThrottledError | _SilentError)
+            general = general or len(self._erring) >= _MOST_BAD_FILES
             if service is WEB or (of_one_work and not general):
                 raise UnreadableError(f"{url} cannot be fetched: {error}") from error
             if isinstance(error, _ThrottledError):

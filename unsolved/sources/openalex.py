@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from unsolved.records import Copy, Metadata, Origin, Work
 from unsolved.sources.fields import day, dig, text, texts, without_markup
-from unsolved.sources.http import Reply, Web, refused
+from unsolved.sources.http import Reply, Web
 from unsolved.sources.locators import value_of
 from unsolved.sources.services import OPENALEX
 
@@ -18,11 +18,11 @@ def by_doi(web: Web, doi: str) -> Work | None:
     return _work(record) if record else None
 
 
-def citing(web: Web, doi: str) -> list[Work]:
-    """Return the newest works that cite a DOI."""
+def citing(web: Web, doi: str) -> list[Work] | None:
+    """Return the newest works that cite a DOI; None if it is not known."""
     record = _record(web, doi)
     if not record:
-        return []
+        return None
     params = {
         "filter": f"cites:{str(record.get('id')).rsplit('/', 1)[-1]}",
         "sort": "publication_date:desc",
@@ -37,8 +37,6 @@ def _record(web: Web, doi: str) -> dict[str, Any]:
 
 def _get(web: Web, path: str, params: dict[str, str] | None = None) -> dict[str, Any]:
     def read(reply: Reply) -> dict[str, Any]:
-        if reply.status in (401, 403):
-            raise refused(reply.status)
         return {} if reply.status == 404 else reply.ok().json()
 
     key = web.settings.openalex_key.get_secret_value()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from unsolved.records import Origin, UnreadableError, Work
+from unsolved.records import Origin, OutageError, UnreadableError, Work
 from unsolved.sources import arxiv_api, arxiv_oai, crossref, openalex, zbmath
 from unsolved.sources.http import UnreachableError, Web
 from unsolved.sources.locators import Locator
@@ -50,9 +50,13 @@ def locate(web: Web, work: Work) -> Work:
         return _joined(preprints[0], work)  # the link is all there is to go by
     if match := _among(preprints, work):
         return _joined(match, work)
-    if work.metadata.title and (match := _among(arxiv_api.titled(web, work.metadata.title), work)):
-        return _joined(in_full(web, match), work)
-    return work
+    try:
+        match = _among(arxiv_api.titled(web, work.metadata.title or ""), work)
+        return _joined(in_full(web, match), work) if match else work
+    except OutageError:
+        if not work.copies:
+            raise
+        return work
 
 
 def _full_record(web: Web, arxiv_id: str, version: int | None) -> Work | None:
@@ -71,7 +75,9 @@ def _preprints(web: Web, ids: tuple[str, ...]) -> list[Work]:
 
 
 def _among(candidates: list[Work], work: Work) -> Work | None:
-    return next((c for c in candidates if same_work(c.metadata, work.metadata)), None)
+    return next(
+        (c for c in candidates if same_work(c.metadata, work.metadata) and not c.withdrawn), None
+    )
 
 
 def _joined(first: Work, second: Work) -> Work:

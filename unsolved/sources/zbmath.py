@@ -32,9 +32,9 @@ def document(web: Web, number: str) -> Work | None:
 def search(web: Web, query: str, years: tuple[int, int] | None = None) -> Iterator[Work]:
     """Yield every document that matches, splitting by year where there are too many."""
     dated = f"({query}) & py:{years[0]}-{years[1]}" if years else query
-    received = 0
+    received = total = 0
     for page in count():
-        records, total = _page(web, dated, page, received)
+        records, total = _page(web, dated, page, total)
         if total > _WINDOW:
             first, last = years or (_FIRST_YEAR, date.today().year + 2)
             if first == last:
@@ -45,14 +45,20 @@ def search(web: Web, query: str, years: tuple[int, int] | None = None) -> Iterat
             return
         yield from map(_work, records)
         received += len(records)
-        if received >= total:
+        if received >= total or not records:
             return
 
 
-def _page(web: Web, query: str, page: int, received: int) -> tuple[list[Any], int]:
+def _page(web: Web, query: str, page: int, expected: int) -> tuple[list[Any], int]:
+    """`expected` is the total that the page before gave."""
+    short_answers = 0
+
     def read(reply: Reply) -> tuple[list[Any], int]:
+        nonlocal short_answers
         records, total = _records(reply)
-        if (page and not records) or len(records) < min(total - received, 1):
+        due = min(max(total, expected) - page * _PAGE, _PAGE)
+        short_answers += len(records) < due
+        if len(records) < due and (not records or (short_answers < 3 and total > _PAGE)):
             raise TransientError("a page of its results is empty")
         return records, total
 

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 
 from unsolved.records import Metadata, Origin, Reason, Work
 from unsolved.store import states
 from unsolved.store.connection import Connection, Row, insert, rows, value
 from unsolved.store.identity import digest
-from unsolved.titles import same_title
+from unsolved.titles import same_title, same_work, share_an_author
 
 _REFER_TO_WORKS = ("aliases", "readings", "problems", "review_items", "claims", "status_changes")
 
 
-def find(connection: Connection, aliases: Iterable[str], metadata: Metadata) -> list[str]:
+def find(connection: Connection, aliases: Sequence[str], metadata: Metadata) -> list[str]:
     """Return the stored works that some aliases show to be one, the surest first."""
     found = rows(
         connection,
-        """SELECT id, arxiv_id, doi, title, title_origin, list(alias) AS by
+        """SELECT id, arxiv_id, doi, title, authors, title_origin, list(alias) AS by,
+            (SELECT min(alias) FROM aliases WHERE work_id = id AND alias LIKE 'zbl:%') AS zbl
         FROM works LEFT JOIN aliases ON id = work_id AND alias IN (SELECT unnest($1::VARCHAR[]))
         WHERE alias NOTNULL OR id = $2 GROUP BY ALL""",
         list(aliases),
@@ -31,12 +32,32 @@ def find(connection: Connection, aliases: Iterable[str], metadata: Metadata) -> 
             continue  # two papers may give the same DOI, as a paper and its erratum do
         if schemes == {"sha256"} and metadata.doi and work["doi"] not in (None, metadata.doi):
             continue  # two chapters of one volume
-        printed = schemes == {"doi"} and work["title_origin"] == Origin.DOCUMENT and metadata.title
-        if printed and not same_title(work["title"], metadata.title):
-            continue  # a printed DOI may be a whole volume's
+        if schemes == {"doi"} and _share_only_a_volume(work, aliases, metadata):
+            continue
         arxiv_id = arxiv_id or work["arxiv_id"]
         ids.append(work["id"])
     return ids
+
+
+def _share_only_a_volume(work: Row, aliases: Sequence[str], metadata: Metadata) -> bool:
+    """Tell whether a DOI is that of a volume, in which these are two chapters."""
+    if work["zbl"] and any(alias.startswith("zbl:") for alias in aliases):
+        return True
+    if not (work["title"] and metadata.title) or same_title(work["title"], metadata.title):
+        return False
+    # A preprint may have had another title, but hardly other authors.
+    return not share_an_author(work["authors"] or (), metadata.authors) and bool(
+        work["title_origin"] == Origin.DOCUMENT or (work["authors"] and metadata.authors)
+    )
+
+
+def _awaiting(connection: Connection, metadata: Metadata) -> list[str]:
+    """Return the works without a text that a new arXiv paper is, by title and author."""
+    query = """SELECT * FROM works WHERE arxiv_id IS NULL
+        AND (paywalled OR id IN (SELECT work_id FROM review_items WHERE reason = 'no_full_text'))
+        AND jaro_similarity(lower(title), lower(?)) > 0.8"""
+    found = rows(connection, query, metadata.title)
+    return [row["id"] for row in found if same_work(as_metadata(row), metadata)]
 
 
 def named(connection: Connection, name: str, alias: str | None) -> str | None:
@@ -50,7 +71,13 @@ def named(connection: Connection, name: str, alias: str | None) -> str | None:
 def save(connection: Connection, work: Work) -> str:
     """Store what the services say of a work, and return its id."""
     known = find(connection, work.aliases, work.metadata)
+    if work.origin is Origin.ARXIV:
+        known += _awaiting(connection, work.metadata)
     work_id = unite(connection, known) if known else _free_id(connection, work)
+    if work.origin is Origin.ARXIV and work.metadata.msc:  # its authors may have corrected them
+        query = """UPDATE works SET msc = NULL WHERE id = ?
+            AND id NOT IN (SELECT work_id FROM aliases WHERE alias LIKE 'zbmath:%')"""
+        connection.execute(query, [work_id])
     row = as_row(work_id, work.metadata, work.origin)
     # The version and its date are those of the text that was read.
     row |= {"version": None, "published": None, "locator": work.locator, "is_paper": True}

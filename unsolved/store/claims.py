@@ -117,7 +117,7 @@ def longest_unchecked(connection: Connection, problems: int) -> list[Row]:
     return rows(
         connection,
         """WITH open AS (
-            SELECT w.id, w.checked_at, w.published FROM states s
+            SELECT w.id, w.check_tried_at, w.published FROM states s
             JOIN revisions r ON r.problem_id = s.problem_id AND r.number = s.revision
             JOIN problems p ON p.id = s.problem_id JOIN works w ON w.id = p.work_id
             WHERE state IN ('accepted', 'needs_review') AND status <> 'solved'
@@ -127,14 +127,19 @@ def longest_unchecked(connection: Connection, problems: int) -> list[Row]:
         SELECT id, count(*) AS problems,
             (SELECT list(alias) FROM aliases WHERE work_id = id) AS aliases
         FROM open
-        WHERE id IN (SELECT id FROM open ORDER BY checked_at NULLS FIRST, published, id LIMIT ?)
-        GROUP BY id, checked_at, published ORDER BY checked_at NULLS FIRST, published, id""",
+        WHERE id IN (SELECT id FROM open ORDER BY check_tried_at NULLS FIRST, published, id LIMIT ?)
+        GROUP BY id, check_tried_at, published
+        ORDER BY check_tried_at NULLS FIRST, published, id""",
         problems,
     )
 
 
-def mark_checked(connection: Connection, work_id: str) -> None:
-    connection.execute("UPDATE works SET checked_at = ? WHERE id = ?", [now(), work_id])
+def mark_checked(connection: Connection, work_id: str, done: bool) -> None:
+    """A check that failed gets no date, but lets the next work have its turn."""
+    query = (
+        "UPDATE works SET check_tried_at = $1, checked_at = if($2, $1, checked_at) WHERE id = $3"
+    )
+    connection.execute(query, [now(), done, work_id])
 
 
 def citing(connection: Connection) -> list[tuple[Claim, Citing]]:

@@ -50,8 +50,16 @@ def add(
 ) -> None:
     records = {key_of(work): _json(work) for work in works}
     connection.execute("DELETE FROM queue WHERE key IN (SELECT unnest(?::TEXT[]))", [list(records)])
+    added = now()
     new = [
-        {"key": key, "digest": digest(record), "state": state, "attempts": 0}
+        {
+            "key": key,
+            "digest": digest(record),
+            "state": state,
+            "attempts": 0,
+            "outages": 0,
+            "added_at": added,
+        }
         | {"record": record if state == "waiting" else None}
         for key, record in records.items()
     ]
@@ -59,8 +67,8 @@ def add(
 
 
 def waiting(connection: Connection) -> list[str]:
-    """Return keys, the least tried first, so that a bad paper holds up no others."""
-    query = "SELECT key FROM queue WHERE state = 'waiting' ORDER BY attempts, key"
+    """Return keys, the oldest first; last those that may bring a service down."""
+    query = "SELECT key FROM queue WHERE state = 'waiting' ORDER BY outages, added_at, key"
     return [row["key"] for row in rows(connection, query)]
 
 
@@ -71,6 +79,11 @@ def record(connection: Connection, key: str) -> Work:
 def count_attempt(connection: Connection, key: str, step: int = 1) -> int:
     query = "UPDATE queue SET attempts = attempts + ? WHERE key = ? RETURNING attempts"
     return int(value(connection, query, step, key))
+
+
+def count_outage(connection: Connection, key: str) -> int:
+    query = "UPDATE queue SET outages = outages + 1 WHERE key = ? RETURNING outages"
+    return int(value(connection, query, key))
 
 
 def close(connection: Connection, key: str, state: Literal["done", "given_up"]) -> None:

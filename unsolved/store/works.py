@@ -231,7 +231,8 @@ def _problems_of(connection: Connection, work_id: str) -> list[Row]:
 
 def link_to(source: str, metadata: Metadata) -> str:
     """Return the address that readers of the corpus are sent to."""
-    if metadata.arxiv_id:
+    is_address = re.match("https?://", source)
+    if metadata.arxiv_id and (metadata.version or metadata.arxiv_id in source or not is_address):
         version = f"v{metadata.version}" * bool(metadata.version)
         return f"https://arxiv.org/pdf/{metadata.arxiv_id}{version}"
-    return source if re.match("https?://", source) else Path(source).absolute().as_uri()
+    return source if is_address else Path(source).absolute().as_uri()

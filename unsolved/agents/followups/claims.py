@@ -82,6 +82,9 @@ def claims(paper: Paper, problems: Sequence[Problem]) -> list[Claim]:
 def in_passage(passage: str) -> list[Claim]:
     """Read a passage that is known to cite some work, where the paper itself cannot be had."""
     said = _said(passage)
+    keys = {key.strip() for cited in _CITATION.findall(passage) for key in cited.split(",")}
+    if sum(not _LABEL.match(key) for key in keys) > 1:
+        return []  # which of them is that work cannot be told
     if not said or not said.own or not (_CITATION.search(said.object) or _authors(said.object)):
         return []
     return [

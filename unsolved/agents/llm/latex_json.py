@@ -18,7 +18,7 @@ _N_COMMAND = re.compile(
 
 def loads(text: str) -> Any:
     """Return the first JSON object in a text. What is correctly escaped is left alone."""
-    mended = _ESCAPE.sub(_mended, text[max(text.find("{"), 0) :])
+    mended = _ESCAPE.sub(_mended, text[text.index("{") :])
     content, _ = json.JSONDecoder(strict=False).raw_decode(mended)
     encodable = json.dumps(content, ensure_ascii=False).encode(errors="replace")
     return json.loads(encodable)

@@ -19,6 +19,7 @@ from unsolved.records import (
     Citing,
     Doubt,
     Evidence,
+    Form,
     Kind,
     Passage,
     Problem,
@@ -27,7 +28,8 @@ from unsolved.records import (
     Subject,
 )
 
-_BEFORE, _AFTER, _ABSTRACT = 500, 600, 600  # characters
+_BEFORE, _AFTER, _ABSTRACT, _MENTIONS = 500, 600, 600, 600  # characters
+_SETTLING = re.compile(r"proo?[fv]|true|false|holds|counter|settl|solv|answer|refut", re.I)
 # The model cannot lift these by rewording.
 _LASTING = (Reason.MAYBE_NOT_A_PROBLEM, Reason.NEEDS_FIGURE)
 
@@ -63,7 +65,13 @@ def brief(
         *within_room(paper.after(candidate.last, 2), _AFTER),
     )
     abstract = [i for i, block in enumerate(paper.blocks) if block.kind is Kind.ABSTRACT][:1]
+    handles = [*builtin.names, *[builtin.label or ""] * (candidate.form is Form.HEADED)]
+    named = re.compile(
+        "|".join(rf"{re.escape(h)}(?!\.?\d)" for h in handles if " " in h) or "(?!)", re.I
+    )
+    mentions = [s for s in paper.search(named) if named.search(s.text) and _SETTLING.search(s.text)]
     sentences = [
+        *within_room(mentions, _MENTIONS),
         *candidate.sentences,
         *near,
         *within_room([s for index in abstract for s in paper.sentences(index)], _ABSTRACT),
@@ -76,7 +84,7 @@ def brief(
     lacking = (Reason.UNDEFINED_TERM, Reason.DANGLING_REFERENCE)
     unresolved = "; ".join(doubt.detail for doubt in builtin.doubts if doubt.reason in lacking)
     cited = "; ".join(dict.fromkeys(bibliography.cited(builtin.original_question)))
-    question += f"\nIt cites: {cited}" * bool(cited) + f"\nNot yet found: {unresolved}" * bool(
+    question += f"\nIt cites: {cited}" * bool(cited) + f"\nMay need a look-up: {unresolved}" * bool(
         unresolved
     )
     document = fenced("document", f"Title: {paper.title}\n{shown(paper, sentences)}")
@@ -114,7 +122,7 @@ def drafted(brief: Brief, answer: Refinement, seen: str, citing: Sequence[Citing
         doubts.append(Doubt(Reason.UNCERTAIN_STATUS, f"a later paper says: {later.quote[:120]}"))
 
     exact = not lost and Reason.OCR_TEXT not in paper.document.doubts
-    faults = grounding.faults(statement, builtin.original_question, seen, exact)
+    faults = grounding.faults(statement, builtin.original_question, seen, exact, paper.text)
     faults += [
         f"the span for “{use.term}” is not in the blocks named" for use, found in used if not found
     ]

@@ -20,6 +20,7 @@ from unsolved.records import Form, Kind
 
 Scope = Literal["thorough", "thrifty", "candidates"]
 
+_POSES = cues.pattern(cues.BELIEF.pattern, r"problem|question|conjectur\w+|know|interesting")
 _LARGEST_WINDOW = 8000  # tokens; models skim longer ones
 _SMALLEST_WINDOW = 1500  # characters, below which halving will not help
 
@@ -62,7 +63,7 @@ def candidate_at(paper: Paper, sentences: tuple[Sentence, ...], sure: bool) -> C
     label = (block.label or "").strip(".") if headed or listed else ""
     label = label if any(char.isalnum() for char in label) else ""
     candidate = Candidate(sentences, form, label or None, block.note if headed else None)
-    poses = headed or cues.asks(candidate.words) or cues.BELIEF.search(candidate.words)
+    poses = headed or cues.asks(candidate.words) or _POSES.search(candidate.words)
     if not sure or not poses or (block.kind not in TEXT_KINDS and "?" not in candidate.words):
         doubt = "nothing but the model says that it is one" if sure else "the model is not sure"
         return replace(candidate, doubt=doubt)

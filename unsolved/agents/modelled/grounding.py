@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rapidfuzz import fuzz
 
 from unsolved.agents.checks import latex_faults
 from unsolved.agents.paper import MATH
 from unsolved.agents.wording import spelled
-from unsolved.agents.words import stems
+from unsolved.agents.words import WORD, stem, stems
 
 _LABEL = (
     r"\b(?:Theorem|Lemma|Proposition|Corollary|Conjecture|Question|Problem|Definition|Remark|Example"
@@ -33,20 +33,23 @@ _FRAMING = set(
     stems(
         "let define denote call say said write suppose assume determine whether true"
         " following problem question conjecture prove disprove every each exist such given where"
+        " seem reasonable guess interesting would natural believe know open remain"
         " consider mean hold does these those also both only can when here namely them they"
     )
 )
-_KEPT_SHARE = 0.4  # of the question's words
-_NEW_SHARE = 0.4  # of the statement's words that the passages do not have
+_KEPT_SHARE = 0.35  # of the question's words
+_NEW_SHARE = 0.5  # of the statement's words that the passages do not have
 _COPIED = 85  # out of 100
 
 
-def faults(statement: str, question: str, sources: str, exact: bool) -> list[str]:
+def faults(
+    statement: str, question: str, sources: str, exact: bool, whole: Callable[[], str] = str
+) -> list[str]:
     """`sources` is all that the model was shown. Without `exact`, its formulas may be misread."""
     found = [
         *(f"its LaTeX is not well formed: {fault}" for fault in latex_faults(statement)),
         *_pointers(statement),
-        *(_formulas_and_numbers(statement, question, sources) if exact else ()),
+        *(_formulas_and_numbers(statement, question, sources, whole) if exact else ()),
         *_words(statement, question, sources),
     ]
     return list(dict.fromkeys(found))[:8]
@@ -61,16 +64,24 @@ def _pointers(statement: str) -> Iterator[str]:
             yield f"it points at the document: “({number})”"
 
 
-def _formulas_and_numbers(statement: str, question: str, sources: str) -> Iterator[str]:
+def _formulas_and_numbers(
+    statement: str, question: str, sources: str, whole: Callable[[], str]
+) -> Iterator[str]:
     written, known = _squeezed(statement), _squeezed(sources)
     for match in MATH.finditer(_without_citations(question)):
-        parts = re.split(r"\\q?quad|\\text\{[^}]*\}|\\\\", match[0])
-        if not all(_squeezed(part) in written for part in parts):
+        parts = re.split(r"\\q?quad|\\text\{[^}]*\}|\\\\|,(?![^()]*\)|[^{}]*\})", match[0])
+        # A lone letter may be a name that is never used, and "(*)" is a label.
+        telling = (p for p in map(_squeezed, parts) if not re.fullmatch(r"\\?[a-zA-Z]|\(\W+\)", p))
+        if not all(part in written for part in telling):
             yield f"the question's formula {match[0][:80]} is missing or changed"
     for match in MATH.finditer(statement):
         formula = _squeezed(match[0])
         asserts = len(formula) > 15 and _RELATION.search(formula)
-        if asserts and fuzz.partial_ratio(formula, known) < _COPIED:
+        if (
+            asserts
+            and fuzz.partial_ratio(formula, known) < _COPIED
+            and formula not in _squeezed(whole())
+        ):
             yield f"the formula {match[0][:80]} is not in the document"
     for number in _NUMBER.findall(_NOT_CONTENT.sub("", MATH.sub("", question))):
         if not _has(statement, number):
@@ -90,9 +101,14 @@ def _words(statement: str, question: str, sources: str) -> Iterator[str]:
     if not statement.strip():
         yield "it is empty"
     elif is_english and len(asked) > 3 and len(asked & written) < _KEPT_SHARE * len(asked):
-        yield "it keeps too little of the question's own wording"
+        yield f"it keeps too little of the question's wording: {_some(question, asked - written)}"
     elif is_english and len(written - known) > max(4, _NEW_SHARE * len(written)):
-        yield "too much of it is not from the document"
+        yield f"too many of its words are not the document's: {_some(statement, written - known)}"
+
+
+def _some(text: str, wanted: set[str]) -> str:
+    words = dict.fromkeys(WORD.findall(MATH.sub(" ", text)))
+    return ", ".join([word for word in words if stem(word) in wanted][:8])
 
 
 def _has(text: str, number: str) -> bool:

@@ -64,7 +64,11 @@ def located(paper: Paper, pointer: Pointer) -> tuple[Sentence, ...]:
     ends = _find(paper, pointer.last_block, pointer.last_words)
     for start, _ in starts[:1]:
         opening = pointer.first_block, start
-        closing = next((end for _, end in ends if (pointer.last_block, end) > opening), None)
+        later = [end for _, end in ends if (pointer.last_block, end) > opening]
+        # Words that come twice are meant where they end a sentence.
+        stops = [sentence.end for sentence in paper.sentences(pointer.last_block)] if later else []
+        final = (end for end in later if any(0 <= stop - end <= 6 for stop in stops))
+        closing = next(final, later[0] if later else None)
         found = _between(paper, opening, (pointer.last_block, closing)) if closing else ()
         return found if sum(len(sentence.text) for sentence in found) <= _LONGEST_SPAN else ()
     return ()

@@ -105,7 +105,10 @@ def _after_asking(loop: Loop) -> str:
 
 
 def _after_judging(loop: Loop) -> str:
-    faulty = loop["draft"].faults or loop["draft"].objections
+    # What the document itself lacks cannot be repaired, and to ask for it invites invention.
+    lacking = (Reason.NOT_SELF_CONTAINED,) * bool(loop["answer"].missing)
+    objections = [doubt for doubt in loop["draft"].objections if doubt.reason not in lacking]
+    faulty = loop["draft"].faults or objections
     return "repair" if faulty and not loop.get("repaired") else END
 
 

@@ -16,7 +16,7 @@ from unsolved.agents.wording import spelled
 from unsolved.agents.words import contains, stems
 from unsolved.records import Citing
 
-_LONGEST_RESULT = 3000  # characters
+_LONGEST_RESULT = 4500  # characters
 _MOST_HITS = 6
 _MOST_CITING = 10
 _DEFINES = re.compile(r"\b(defin|denot|call|say|said|let|write|mean)|:=", re.I)
@@ -37,12 +37,16 @@ class Tools:
             return "\n".join(listed) or "No citing passage is known."
         if lookup.tool == "read":
             found = self._read(argument)
-        elif lookup.tool == "define" and (entry := self._entry(argument)):
-            return entry
+        elif argument.startswith("[") and (entry := self.bibliography.block(argument)) is not None:
+            found = self._paper.sentences(entry)
         else:
             defined = self._defined(argument, origin) if lookup.tool == "define" else []
             found = defined + self._search(argument, lookup.tool == "define")
-        return shown(self._paper, within_room(found, _LONGEST_RESULT)) or "Nothing was found."
+        kept = within_room(found, _LONGEST_RESULT)
+        cut = "\n(The rest is too long to show; ask for fewer blocks.)" * (
+            len(kept) < len(set(found))
+        )
+        return shown(self._paper, kept) + cut or "Nothing was found."
 
     def _read(self, argument: str) -> list[Sentence]:
         numbers = [int(number) for number in re.findall(r"\d{1,6}", argument)]
@@ -53,9 +57,6 @@ class Tools:
         )
         blocks = (index for index in islice(wanted, 30) if index < len(self._paper.blocks))
         return [sentence for index in blocks for sentence in self._paper.sentences(index)]
-
-    def _entry(self, argument: str) -> str | None:
-        return self.bibliography.entry(argument) if argument.startswith("[") else None
 
     def _defined(self, argument: str, origin: Sentence) -> list[Sentence]:
         labelled = (i for i, block in enumerate(self._paper.blocks) if block.label == argument)

@@ -5,6 +5,7 @@ ALTER TABLE works ADD COLUMN title_origin VARCHAR;
 ALTER TABLE works ADD COLUMN paywalled BOOLEAN;
 ALTER TABLE works ADD COLUMN searched BOOLEAN;  -- its text was searched for claims
 ALTER TABLE works ADD COLUMN checked_at TIMESTAMP;  -- the papers that cite it were looked through
+ALTER TABLE works ADD COLUMN check_tried_at TIMESTAMP;
 ALTER TABLE failures ADD COLUMN mended BOOLEAN;
 
 UPDATE works SET
@@ -20,7 +21,9 @@ CREATE TABLE queue (
     digest VARCHAR NOT NULL,  -- of its record, so that one listed again unchanged stays as it is
     record VARCHAR,  -- JSON, while it is waiting
     state VARCHAR NOT NULL,  -- waiting, done, given_up, or passed: older than the first crawl
-    attempts INTEGER NOT NULL
+    attempts INTEGER NOT NULL,
+    outages INTEGER NOT NULL,  -- that it was the first to meet, and so may have caused
+    added_at TIMESTAMP NOT NULL
 );
 
 -- One for each arXiv category and zbMATH search.

@@ -1,0 +1,144 @@
+"""A scripted OpenAI-compatible server. Unless told otherwise it answers dutifully."""
+
+import json
+import re
+import threading
+import time
+from collections import defaultdict
+
+
+def between(tag, text):
+    return re.search(rf"<{tag}>\n(.*?)\n</{tag}>", text, re.S)[1]
+
+
+def completion(content, body=None, **choice):
+    text = content if isinstance(content, str) else json.dumps(content)
+    usage = {"prompt_tokens": len(json.dumps(body["messages"])) // 4 if body else None}
+    return {
+        "choices": [{"message": {"content": text}, "finish_reason": "stop", **choice}],
+        "usage": usage | {"completion_tokens": 100},
+    }
+
+
+def span(block, first_words, last_words=None):
+    ends = {"first_words": first_words, "last_words": last_words or first_words}
+    return {"first_block": block, "last_block": block, **ends}
+
+
+def block_with(words, text):
+    return int(re.search(rf"(?m)^\[(\d+)\] .*{re.escape(words)}", text)[1])
+
+
+def question_in(text):
+    block = re.match(r"From \[(\d+)\]", between("question", text))[1]
+    return re.search(rf"(?m)^\[{block}\] (?:\w+ \d+: )?(.*)", text)[1]
+
+
+def refined(text, **changes):
+    return {
+        "statement": f"Decide: {question_in(text)}",
+        "field": "Topology",
+        "tag": "Tag",
+    } | changes
+
+
+def kind_of(body):
+    opening = body["messages"][0]["content"]
+    opening = opening if isinstance(opening, str) else opening[0]["text"]
+    kinds = {
+        "You find": "extractor",
+        "You rewrite": "refiner",
+        "You are shown the": "standalone",
+        "You compare": "probe" if "two primes?\\n</question>" in json.dumps(body) else "faithful",
+        "You are shown two": "judge",
+        "You are shown a": "vision",
+    }
+    return next(kind for start, kind in kinds.items() if opening.startswith(start))
+
+
+def text_of(body):
+    turns = (message["content"] for message in body["messages"] if message["role"] == "user")
+    return "\n".join(turn if isinstance(turn, str) else turn[0]["text"] for turn in turns)
+
+
+def dutiful(kind, text):
+    if kind == "extractor":
+        numbers = re.findall(r"(?m)^(\d+): ", between("candidates", text))
+        return {
+            "verdicts": [{"candidate": int(n), "verdict": "confirm"} for n in numbers],
+            "added": [],
+        }
+    if kind == "refiner":
+        return refined(text)
+    if kind == "judge":
+        return {"reason": "who knows", "verdict": "unsure"}
+    return {"faults": [], "passes": kind != "probe"}
+
+
+class Model:
+    def __init__(self):
+        self.scripts = defaultdict(list)
+        self.bodies = []
+        self.files, self.batches = {}, {}
+        self.delay = self.at_once = self.most_at_once = 0
+        self._lock = threading.Lock()
+
+    def script(self, kind, *replies):
+        """Each reply is an answer, an HTTP reply, or a function of the text that gives one."""
+        self.scripts[kind] += replies
+
+    def asked(self, kind):
+        return [body for body in self.bodies if kind_of(body) == kind]
+
+    def answer(self, request):
+        path = request.path.removeprefix("/v1/")
+        if path == "chat/completions":
+            with self._lock:
+                self.at_once += 1
+                self.most_at_once = max(self.most_at_once, self.at_once)
+            time.sleep(self.delay)
+            with self._lock:
+                self.at_once -= 1
+                reply = self.complete(json.loads(request.body))
+        elif path == "files":
+            lines = re.findall(r'(?m)^\{"custom_id.*', request.body.decode())
+            self.files[name := f"file-{len(self.files)}"] = "\n".join(lines)
+            reply = 200, {"id": name}
+        elif path == "batches":
+            name = f"batch_{len(self.batches)}"
+            self.batches[name] = {"id": name, "status": "in_progress", **json.loads(request.body)}
+            reply = 200, self.batches[name]
+        else:
+            name = path.split("/")[1]
+            reply = 200, self.batches.get(name) or self.files[name]
+        return *reply[:2], {"Content-Type": "application/json"} | dict(*reply[2:])
+
+    def complete(self, body):
+        self.bodies.append(body)
+        kind, text = kind_of(body), text_of(body)
+        reply = self.scripts[kind].pop(0) if self.scripts[kind] else dutiful(kind, text)
+        reply = reply(text) if callable(reply) else reply
+        return reply if isinstance(reply, tuple) else (200, completion(reply, body))
+
+    def run_offline(self, requests):
+        """Return the lines of output, in reverse order, and those of errors."""
+        lines = {True: [], False: []}
+        for request in map(json.loads, requests.splitlines()):
+            status, body = self.complete(request["body"])[:2]
+            response = {
+                "status_code": status,
+                "body": body if isinstance(body, dict) else json.loads(body),
+            }
+            lines[status == 200].insert(
+                0, json.dumps({"custom_id": request["custom_id"], "response": response})
+            )
+        return lines[True], lines[False]
+
+    def finish(self, status="completed", lost=0):
+        for batch in self.batches.values():
+            if batch["status"] == "in_progress":
+                output, errors = self.run_offline(self.files[batch["input_file_id"]])
+                batch["status"] = status
+                for field, lines in (("output_file_id", output[lost:]), ("error_file_id", errors)):
+                    self.files[f"{field}-{batch['id']}"] = "\n".join(lines)
+                    batch[field] = f"{field}-{batch['id']}" if lines else None
