@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: example install test lint quality tokens package papers
+.PHONY: example install test test-slow lint quality tokens package papers
 
 example: install  ## Mine the example papers and show their problems
 	$(BIN)/unsolved mine examples/papers --db example.duckdb
@@ -17,7 +17,10 @@ install: .venv/installed
 	touch $@
 
 test: install
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 -m 'not slow'
+
+test-slow: install  ## The tests in Chromium, the notebooks and the five simulated nights
+	$(BIN)/pytest -m slow
 
 lint: install
 	$(BIN)/ruff check .

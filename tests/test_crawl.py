@@ -13,7 +13,7 @@ from helpers import QUESTIONS, SHARED
 from services import CHALLENGE, MONDAY, WITHHELD, Services, files
 
 import unsolved
-from unsolved.store import connection, states
+from unsolved.store import connection, decisions
 
 DAY = timedelta(days=1)
 INTERVAL = 0.02
@@ -97,6 +97,7 @@ def five_nights(services, command, db, disturbed):
     return [*statuses, crawl()]
 
 
+@pytest.mark.slow
 def test_five_disturbed_nights_equal_five_calm_ones(server, command, monkeypatch):
     monkeypatch.setenv("UNSOLVED_REQUEST_INTERVAL", str(INTERVAL))
     monkeypatch.setattr("unsolved.sources.http._LONGEST_WAIT", 0.05)
@@ -166,7 +167,7 @@ def test_new_version_keeps_ids_and_decisions_and_lifts_a_withdrawal(services, se
     unsolved.crawl(since=MONDAY)
     first, second = (record["id"] for record in unsolved.problems())
     with connection.transaction(settings) as store:
-        states.decide(store, "reject", "someone", first)
+        decisions.record(store, "someone", [decisions.Decision("reject", first)])
     services.withdraw("2603.00001", "a gap")
     assert unsolved.crawl().withdrawn == 1
     assert unsolved.problem(second)["state"] == "needs_review"

@@ -7,7 +7,7 @@ from helpers import tex, write_rows
 import unsolved
 from unsolved.pipeline.embedding import embed
 from unsolved.records import Likeness, Pair, State
-from unsolved.store import states
+from unsolved.store import decisions
 from unsolved.store.connection import transaction
 from unsolved.store.states import Facts, derive
 
@@ -157,12 +157,20 @@ def test_chain_is_settled_the_same_in_any_order():
         }
 
 
+def test_capital_and_small_greek_letters_differ(settings):
+    texts = [RAMSEY.replace("{}", letter) for letter in (r"\Sigma", r"\sigma")]
+    assert {record["state"] for record in imported(texts, settings)} == {"accepted", "needs_review"}
+
+
 def test_decisions_free_a_duplicate_and_can_be_undone(settings):
     kept, copy = (record["id"] for record in imported([GOLDBACH, GOLDBACH], settings))
 
     def after(verdict, *ids):
         with transaction(settings) as connection:
-            states.decide(connection, verdict, "tester", *ids)
+            if verdict == "undo":
+                decisions.undo(connection, "tester", action=1)
+            else:
+                decisions.record(connection, "tester", [decisions.Decision(verdict, *ids)])
         return [unsolved.problem(key, settings)["state"] for key in (kept, copy)]
 
     assert after("reject", kept) == ["rejected", "accepted"]
@@ -190,5 +198,5 @@ def test_mined_problem_is_kept_before_its_imported_copy(settings):
         ),
     )
     unsolved.mine("a.tex", settings)
-    unsolved.export("again.jsonl", settings)
+    write_rows("again.jsonl", [{"text": r["original_question"]} for r in unsolved.problems()])
     assert unsolved.import_file("again.jsonl", settings).duplicates == 4

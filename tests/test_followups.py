@@ -102,6 +102,7 @@ def test_withdrawn_proof_is_no_evidence(services):
     assert [record["proposed_status"] for record in unsolved.problems()] == [None, None]
 
 
+@pytest.mark.slow
 def test_real_pairs(shared):
     folder = shared / "corpus/followups"
     unsolved.mine(folder)

@@ -16,7 +16,7 @@ taxonomy_level_2 taxonomy_level_3 open_status status_search_result status_eviden
 status_evidence_urls id source_id source locator title title_origin authors license doi categories
 msc paper_date paper_version attributed_to status_as_of status_checked_at proposed_status
 reviewed_at label page context state review_reasons review_details
-duplicate_of similarity related engine prompt_hash"""
+duplicate_of similarity related names origins engine prompt_hash"""
 TEXT = "Is π + e irrational, or not?"
 
 
@@ -28,7 +28,7 @@ def example(tmp_path_factory):
 
 
 def test_parquet_has_the_columns_and_real_lists(example):
-    assert unsolved.export("it's all.parquet", example, everything=True) == 9
+    assert unsolved.export("it's all.parquet", example, everything=True).rows == 9
     table = pyarrow.parquet.read_table("it's all.parquet")
     assert table.column_names == COLUMNS.split()
     assert [field.name for field in table.schema.field("context").type.value_type] == [

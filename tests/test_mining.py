@@ -11,7 +11,7 @@ from helpers import EXAMPLES, ROOT, tex
 import unsolved
 from unsolved.pipeline import graph, run
 from unsolved.records import StoppedError, UsageError
-from unsolved.store import connection, states
+from unsolved.store import connection, decisions, states
 
 QUESTIONS = (
     "Is every even integer above two the sum of two primes?",
@@ -85,7 +85,9 @@ def test_edited_file_keeps_ids_and_decisions_and_supersedes_what_is_gone(setting
     unsolved.mine("a.tex", settings)
     before = by_question(settings)
     with connection.transaction(settings) as store:
-        states.decide(store, "reject", "tester", before[QUESTIONS[1]]["id"])
+        decisions.record(
+            store, "tester", [decisions.Decision("reject", before[QUESTIONS[1]]["id"])]
+        )
     reworded = QUESTIONS[1].replace("graph", "cubic graph")
     write_paper(reworded, QUESTIONS[2])
     assert unsolved.mine("a.tex", settings).superseded == 1

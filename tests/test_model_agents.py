@@ -9,7 +9,7 @@ from model_server import between, block_with, refined, span, text_of
 import unsolved
 from unsolved.agents.modelled import grounding
 from unsolved.reading import read
-from unsolved.store import connection, states
+from unsolved.store import connection, decisions
 
 LLAMA_SERVER = os.environ.get("LLAMA_SERVER_URL")
 DEFINITION = "The frame of a graph is its longest cycle that meets every bridge."
@@ -99,6 +99,7 @@ def test_what_a_model_invents_is_caught_by_code(model, changes, fault):
 
 
 def test_respelling_is_no_fault():
+    assert not grounding.faults("For 2, $3n$ is odd?", "Is $3n$ odd?", "2, 3", True)
     question = r"Is $\left|A\right| \le 2^{n},n>0$ for the 3 sets of Theorem 4.1 [12], as in (5)?"
     assert not grounding.faults(
         r"Is $|A|\leq 2^n$ for $n>0$ and three sets?", question, question, True
@@ -183,7 +184,7 @@ def test_upgrade_keeps_ids_and_decisions_and_is_not_undone(model, settings):
     unsolved.mine("a.tex")
     before = [record["id"] for record in unsolved.problems()]
     with connection.transaction(settings) as store:
-        states.decide(store, "reject", "someone", before[0])
+        decisions.record(store, "someone", [decisions.Decision("reject", before[0])])
     Path("a.tex").rename("moved.tex")
     unsolved.mine((), unsolved.Settings(model="m"))
     assert unsolved.mine("moved.tex").unchanged == 1

@@ -124,7 +124,7 @@ def test_failed_refiner_sends_its_problem_to_review(model, command, reply, cause
     assert cause in mine(command)[1]["notices"][0]
     (record,) = unsolved.problems()
     assert (record["state"], record["review_reasons"]) == ("needs_review", ["model_failed"])
-    assert unsolved.export("all.parquet", everything=True) == 1
+    assert unsolved.export("all.parquet", everything=True).rows == 1
     model.scripts.clear()
     assert mine(command, "--only", "needs_review")[1]["accepted"] == 1
 

@@ -5,15 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from unsolved.pipeline.report import Digest, Step, Summary
-from unsolved.records import State, UsageError
+from unsolved.records import UsageError
 from unsolved.settings import Settings, load_settings
-from unsolved.store import export as exporting
-from unsolved.store import queries
+from unsolved.store import queries, similar
 from unsolved.store.backup import copy_database, copy_files
 from unsolved.store.connection import now, opened, transaction
+from unsolved.store.publishing import Exported, publish
+from unsolved.store.selecting import Filter
+
+if TYPE_CHECKING:
+    from unsolved.pipeline.embedding import Vector
+
+_ANY = Filter()
 
 
 def mine(
@@ -92,10 +98,17 @@ def import_file(
     return importing.import_collection(Path(path), settings or load_settings(), on_step)
 
 
-def export(path: str | Path, settings: Settings | None = None, *, everything: bool = False) -> int:
-    """Write the accepted, unsolved problems, or every one, and return how many."""
-    with transaction(settings or load_settings()) as connection:
-        return exporting.export(connection, Path(path), everything)
+def export(
+    path: str | Path,
+    settings: Settings | None = None,
+    *,
+    everything: bool = False,
+    where: Filter = _ANY,
+    split: str | None = None,
+    release: str | None = None,
+) -> Exported:
+    """Write the accepted, unsolved problems, or every one, to a file or a dataset folder."""
+    return publish(path, settings or load_settings(), where, everything, split, release)
 
 
 def stats(settings: Settings | None = None) -> queries.Stats:
@@ -104,17 +117,50 @@ def stats(settings: Settings | None = None) -> queries.Stats:
 
 
 def problems(
-    settings: Settings | None = None, *, state: State | None = None, limit: int | None = None
+    settings: Settings | None = None, *, where: Filter = _ANY, limit: int | None = None
 ) -> list[dict[str, Any]]:
     """Return records with the exported columns, in the export's order."""
     with transaction(settings or load_settings()) as connection:
-        return queries.records(connection, "", state and State(state), limit)
+        return queries.records(connection, where, "", limit)
+
+
+def search(
+    query: str,
+    settings: Settings | None = None,
+    *,
+    by: Literal["both", "meaning", "words"] = "both",
+    where: Filter = _ANY,
+    limit: int = 10,
+) -> list[dict[str, Any]]:
+    """Return the records that match best, among those accepted or to review."""
+    from unsolved.pipeline import searching
+    from unsolved.pipeline.index import Index
+
+    settings = settings or load_settings()
+    ids = searching.search(query, where, by, limit, settings, Index())
+    with transaction(settings) as connection:
+        return queries.records_of(connection, ids)
+
+
+def embeddings(settings: Settings | None = None) -> dict[str, Vector]:
+    """Return the unit vector of each problem's self-contained statement, by id."""
+    import numpy
+
+    with transaction(settings or load_settings()) as connection:
+        packed = similar.statement_vectors(connection)
+    return {key: numpy.frombuffer(vector, numpy.float32) for key, vector in packed.items()}
+
+
+def pairs(settings: Settings | None = None) -> list[dict[str, Any]]:
+    """Return the similar pairs that dedup found, the closest first."""
+    with transaction(settings or load_settings()) as connection:
+        return similar.all_pairs(connection)
 
 
 def problem(problem_id: str, settings: Settings | None = None) -> dict[str, Any]:
     """Return the record with an id, or with the only id that starts so."""
     with transaction(settings or load_settings()) as connection:
-        found = queries.records(connection, problem_id, None, limit=2)
+        found = queries.records(connection, _ANY, problem_id, limit=2)
     if len(found) != 1:
         raise UsageError(
             f"{'several problems have' if found else 'no problem has'} an id that starts"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from datetime import date
+from datetime import date, datetime
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -42,6 +42,10 @@ class StoppedError(UnsolvedError):
 
 class ModelDownError(StoppedError):
     """The model's server keeps failing, which one request may be the cause of."""
+
+
+class StaleError(UnsolvedError):
+    """A decision was made on something that has changed since."""
 
 
 class PendingError(UnsolvedError):
@@ -395,6 +399,16 @@ class Imported:
     evidence_json: str | None = None
     evidence_urls: tuple[str, ...] = ()
     metadata: Metadata = Metadata()
+    # The rest is set only for a row of our own export.
+    own_id: str | None = None
+    state: State | None = None
+    reviewed_at: datetime | None = None
+    duplicate_of: str | None = None
+    later: tuple[Evidence, ...] = ()  # that a pending change of status rests on
+    context_pages: tuple[int | None, ...] = ()
+    locator: str | None = None
+    title_origin: Origin | None = None
+    checked_at: datetime | None = None
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,8 @@ class Settings(BaseSettings):
     related_threshold: float = Field(0.70, gt=0, le=1)
     lock_wait: float = Field(60, ge=0)  # seconds
 
+    open_licenses: Texts = ("cc-by", "cc-by-sa", "cc0", "public-domain")
+
     model: str | None = Field(None, min_length=1)
     extractor_model: str | None = None
     refiner_model: str | None = None

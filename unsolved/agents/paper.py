@@ -33,6 +33,12 @@ def mask(text: str) -> str:
     return MATH.sub(hide, text)
 
 
+def opening(text: str, length: int) -> str:
+    """Shorten a text between its words, and never inside a formula."""
+    cut = mask(text).find(" ", length)
+    return text if cut < 0 else f"{text[:cut]} …"
+
+
 @dataclass(frozen=True, order=True)
 class Sentence:
     block: int

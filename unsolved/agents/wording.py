@@ -69,5 +69,5 @@ def _without_idle_braces(found: list[str]) -> list[str]:
 
 def spelled(text: str) -> str:
     """Join the tokens, since one reader's word is another's product of letters."""
-    words = (t.lower() if t.istitle() and len(t) > 1 else t for t in tokens(text))
+    words = (t.lower() if t.istitle() and t.isalpha() and len(t) > 1 else t for t in tokens(text))
     return "".join(f"{word} " if word[0].isdigit() else word for word in words)

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from unsolved.cli import adding, reading
+from unsolved.cli import adding, publishing, reading
 from unsolved.cli.output import STOPPED, WRONG_USAGE, say
 from unsolved.records import StoppedError, UnsolvedError
 
@@ -22,7 +22,9 @@ app = typer.Typer(
 app.command("mine")(adding.mine)
 app.command("crawl")(adding.crawl)
 app.command("import")(adding.import_file)
-app.command("export")(reading.export)
+app.command("review")(publishing.review)
+app.command("export")(publishing.export)
+app.command("search")(reading.search)
 app.command("show")(reading.show)
 app.command("stats")(reading.stats)
 app.command("backup")(reading.backup)

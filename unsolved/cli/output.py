@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from unsolved import Step
+from unsolved import Status, Step
 
 SOME_FAILED, WRONG_USAGE, STOPPED = 1, 2, 3
 
@@ -20,6 +20,10 @@ Db = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The store. [default: unsolved.duckdb]")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Subjects = Annotated[
+    list[str] | None, typer.Option("--subject", help="Part of an area, field or tag; repeatable.")
+]
+Statuses = Annotated[list[Status] | None, typer.Option("--status", help="Repeatable.")]
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 

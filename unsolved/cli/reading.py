@@ -6,31 +6,34 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 from textwrap import indent, shorten
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 import unsolved
-from unsolved.cli.output import AsJson, Db, say, say_json
+from unsolved.cli.output import AsJson, Db, Statuses, Subjects, say, say_json
 from unsolved.pipeline.report import counted
 from unsolved.settings import load_settings
 
 
-def export(
-    file: Annotated[Path, typer.Argument(help="A .parquet, .jsonl or .csv file.")],
-    everything: Annotated[
-        bool, typer.Option("--all", help="Every row, whatever its state and status.")
-    ] = False,
+def search(
+    query: Annotated[list[str], typer.Argument(help='Words, "a phrase", or a description.')],
+    by: Annotated[Literal["both", "meaning", "words"], typer.Option()] = "both",
+    subjects: Subjects = None,
+    statuses: Statuses = None,
+    state: Annotated[
+        unsolved.State | None, typer.Option(help="[default: accepted or to review]")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, max=1000, help="List at most this many.")] = 10,
     db: Db = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Write the accepted problems that are not solved to a file."""
-    settings = load_settings(db=db)
-    count = unsolved.export(file, settings, everything=everything)
-    left = unsolved.stats(settings).problems - count
-    say(
-        f"Wrote {counted(count, 'problem')} to {file}."
-        + f" --all adds the other {left}." * bool(left)
+    """Find problems by their words and their meaning."""
+    where = unsolved.Filter(subjects or (), statuses or (), [state] if state else ())
+    records = unsolved.search(
+        " ".join(query), load_settings(db=db), by=by, where=where, limit=limit
     )
+    say_json(records) if as_json else say("\n\n".join(map(_brief, records)) or "No problems.")
 
 
 def stats(db: Db = None, as_json: AsJson = False) -> None:
@@ -99,7 +102,9 @@ def show(
         record = unsolved.problem(problem_id, settings)
         say_json(record) if as_json else say(f"{_brief(record)}\n\n{_provenance(record)}")
         return
-    records = unsolved.problems(settings, state=state, limit=limit + 1)
+    records = unsolved.problems(
+        settings, where=unsolved.Filter(states=[state] if state else ()), limit=limit + 1
+    )
     if as_json:
         say_json(records[:limit])
         return

@@ -11,19 +11,23 @@ from unsolved.agents.subjects import AREAS, tag
 from unsolved.pipeline.dedup import Dedup
 from unsolved.pipeline.report import OnStep, Step, Summary, counted
 from unsolved.pipeline.run import DEDUP_REDONE
-from unsolved.records import Failure, Problem, StoppedError, UnreadableError
+from unsolved.records import Failure, Imported, Problem, State, StoppedError, UnreadableError
 from unsolved.settings import Settings
-from unsolved.store import works
+from unsolved.store import imports, restoring
 from unsolved.store.collection import read_collection
 from unsolved.store.connection import transaction
 
 _BATCH = 256  # rows to a transaction
 
 
-def _prepared(problem: Problem) -> Problem:
+def _prepared(row: Imported) -> Problem:
     """Check a row, and drop a subject that is not one of ours so that it is tagged afresh."""
+    problem = row.problem
     subject = problem.subject if problem.subject and problem.subject.area in AREAS else None
-    return check(replace(problem, subject=subject, names=names_in(problem.original_question)))
+    if row.own_id and row.state is not State.ACCEPTED:
+        return replace(problem, subject=subject)
+    names = problem.names if row.own_id else problem.names or names_in(problem.original_question)
+    return check(replace(problem, subject=subject, names=names))
 
 
 def import_collection(path: Path, settings: Settings, on_step: OnStep) -> Summary:
@@ -35,22 +39,25 @@ def import_collection(path: Path, settings: Settings, on_step: OnStep) -> Summar
         return summary
     dedup = Dedup(settings)
     summary.notices += [DEDUP_REDONE] * dedup.follow_settings()
-    ids = works.imported_ids(collection)
-    stored: list[str] = []
+    with transaction(settings) as connection:
+        minted = imports.minted(connection, collection)
+    stored: set[str] = set()
     try:
-        for start in range(0, len(collection), _BATCH):
-            rows = collection[start : start + _BATCH]
-            problems = tag([_prepared(row.problem) for row in rows])
+        for start in range(0, len(minted), _BATCH):
+            rows = minted[start : start + _BATCH]
+            problems = tag([_prepared(row) for _, row in rows])
             batch = [
-                (ids[start + i], replace(row, problem=problems[i])) for i, row in enumerate(rows)
+                (key, replace(row, problem=p)) for (key, row), p in zip(rows, problems, strict=True)
             ]
             vectors = dedup.embed(problems)
             with transaction(settings) as connection:
-                saved = works.save_imported(connection, batch)
-                dedup.update(connection, saved.changed, (), vectors)
-            stored += saved.changed
+                changed, gone = imports.save(connection, batch)
+                dedup.update(connection, changed, gone, vectors)
+                stored.update(changed)
+                ours = {key: row for key, row in minted if row.own_id and key in stored}
+                restoring.restore(connection, ours, set(changed))
             done = start + len(rows)
-            on_step(Step(done, len(collection), str(path), counted(done, "row")))
+            on_step(Step(done, len(minted), str(path), counted(done, "row")))
     except StoppedError as error:
         summary.stopped = str(error)
     except KeyboardInterrupt:

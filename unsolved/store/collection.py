@@ -5,18 +5,22 @@ from __future__ import annotations
 import json
 import math
 import re
-from datetime import date
+from dataclasses import replace
+from datetime import date, datetime
 from pathlib import Path
 
 from unsolved.records import (
     Doubt,
+    Evidence,
     Failure,
     Form,
     Imported,
     Metadata,
+    Origin,
     Passage,
     Problem,
     Reason,
+    State,
     Status,
     Subject,
     UnreadableError,
@@ -43,7 +47,7 @@ def read_collection(path: Path) -> tuple[list[Imported], list[Failure]]:
         if isinstance(row, str):
             failures.append(Failure(f"{path}, {place}", row))
         elif any(_text(row, name) for name in TEXT_COLUMNS):
-            problems.append(_imported(row, str(path), len(problems)))
+            problems.append(_as_ours(_imported(row, str(path), len(problems)), row))
         elif any(_text(row, name) or _list(row, name) for name in row):
             failures.append(Failure(f"{path}, {place}", "it has no text"))
     return problems, failures
@@ -97,6 +101,7 @@ def _imported(row: Row, source: str, position: int) -> Imported:
     status = re.sub(r"[\s-]+", "_", _text(row, "open_status") or _text(row, "status") or "").lower()
     passages = [item for item in _list(row, "context") if isinstance(item, dict)]
     reasons = [reason for reason in Reason if reason in _strings(row, "review_reasons")]
+    details = [text.partition(": ") for text in _strings(row, "review_details")]
     problem = Problem(
         original_question=question or text or statement or "",
         self_contained_problem=statement or text or question or "",
@@ -110,9 +115,15 @@ def _imported(row: Row, source: str, position: int) -> Imported:
         if area
         else None,
         doubts=tuple(
-            Doubt(r, "as imported") for r in reasons if r is not Reason.DOUBTFUL_DUPLICATE
+            Doubt(reason, detail)
+            for reason in reasons
+            if reason not in (Reason.DOUBTFUL_DUPLICATE, Reason.STATUS_CHANGE)
+            for detail in [text for name, _, text in details if name == reason] or ["as imported"]
         ),
         engine=_text(row, "engine") or "builtin",
+        prompt_hash=_text(row, "prompt_hash"),
+        names=_strings(row, "names"),
+        origins=_strings(row, "origins"),
     )
     evidence = _list(row, "status_evidence", separator="\0")
     return Imported(
@@ -131,5 +142,51 @@ def _imported(row: Row, source: str, position: int) -> Imported:
             license=_text(row, "license"),
             published=_date(row, "paper_date"),
             version=_number(row, "paper_version"),
+            doi=_text(row, "doi"),
+            categories=_strings(row, "categories", separator=r"[\s;,]+"),
+            msc=_strings(row, "msc", separator=r"[\s;,]+"),
         ),
+    )
+
+
+def _moment(row: Row, name: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(_text(row, name) or "").replace(tzinfo=None)
+    except ValueError:
+        return None
+
+
+def _as_ours(imported: Imported, row: Row) -> Imported:
+    """Add what only our own export has, so that a round trip loses nothing."""
+    key, state, origin = (_text(row, name) or "" for name in ("id", "state", "title_origin"))
+    if not re.fullmatch("[0-9a-f]{16}", key) or state not in set(State):
+        return imported
+    evidence = json.loads(imported.evidence_json or "[]")
+    own = (imported.link or "").split("#")[0]
+    pending = [
+        item
+        for item in (evidence if _text(row, "proposed_status") else [])
+        if isinstance(item, dict) and item.get("claim") in ("solved", "partially solved")
+        if item.get("snippet") and str(item.get("url") or own).split("#")[0] != own
+    ]
+    urls = {item["url"] for item in pending}
+    return replace(
+        imported,
+        source=_text(row, "source") or imported.source,
+        source_id=_text(row, "source_id") or key,
+        evidence_json=json.dumps([e for e in evidence if e not in pending], ensure_ascii=False),
+        evidence_urls=tuple(url for url in imported.evidence_urls if url not in urls),
+        own_id=key,
+        state=State(state),
+        reviewed_at=_moment(row, "reviewed_at"),
+        duplicate_of=_text(row, "duplicate_of") if state == State.DUPLICATE else None,
+        later=tuple(
+            Evidence(e["claim"], e["snippet"], None, e.get("title"), e["url"]) for e in pending
+        ),
+        context_pages=tuple(
+            _number(p, "page") for p in _list(row, "context") if isinstance(p, dict)
+        ),
+        locator=_text(row, "locator"),
+        title_origin=Origin(origin) if origin in set(Origin) else None,
+        checked_at=_moment(row, "status_checked_at"),
     )

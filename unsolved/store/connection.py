@@ -124,7 +124,9 @@ def value(connection: Connection, query: str, *parameters: object) -> Any:
 
 
 def rows(connection: Connection, query: str, *parameters: object) -> list[Row]:
-    result = connection.execute(query, parameters)
+    """Take the parameters in order, or by name as one dict."""
+    named = len(parameters) == 1 and isinstance(parameters[0], dict)
+    result = connection.execute(query, parameters[0] if named else parameters)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 

@@ -8,8 +8,11 @@ from pathlib import Path
 import duckdb
 
 from unsolved.records import StoppedError, UsageError
+from unsolved.store import selecting
 from unsolved.store.connection import Connection, rows, value
-from unsolved.store.queries import records_query
+from unsolved.store.selecting import Filter
+
+ROWS = "exported"  # the temporary table that holds what is being exported
 
 _FORMATS = {
     ".parquet": "FORMAT parquet, COMPRESSION zstd",
@@ -18,26 +21,42 @@ _FORMATS = {
 }
 
 
-def export(connection: Connection, path: Path, everything: bool) -> int:
-    """Return the number of rows written."""
+def check_target(path: Path, is_folder: bool) -> None:
+    if not is_folder and path.suffix.lower() not in _FORMATS:
+        raise UsageError(
+            f"cannot export to {path}: its name must end in {', '.join(_FORMATS)}, or in / for a"
+            " dataset folder"
+        )
+    if not path.absolute().parent.is_dir():
+        raise UsageError(f"cannot export to {path}: the folder {path.parent} does not exist")
+    if path.exists() and path.is_dir() != is_folder:
+        raise UsageError(f"cannot export to {path}: it is a {'file' if is_folder else 'folder'}")
+
+
+def select(connection: Connection, wanted: Filter, everything: bool) -> int:
+    """Put the rows into the temporary table, in order, and return their number."""
+    conditions = ["state = 'accepted'"] * (not wanted.states) + ["status <> 'solved'"] * (
+        not wanted.statuses
+    )
+    query, parameters = selecting.records(
+        wanted, " AND ".join(["true", *conditions * (not everything)])
+    )
+    return int(
+        connection.execute(f"CREATE TEMP TABLE {ROWS} AS {query}", parameters).fetchall()[0][0]
+    )
+
+
+def write(connection: Connection, path: Path, query: str = f"FROM {ROWS}") -> None:
     suffix = path.suffix.lower()
-    if suffix not in _FORMATS:
-        raise UsageError(f"cannot export to {path}: its name must end in {', '.join(_FORMATS)}")
-    if path.is_dir() or not path.absolute().parent.is_dir():
-        fault = "it is a folder" if path.is_dir() else f"the folder {path.parent} does not exist"
-        raise UsageError(f"cannot export to {path}: {fault}")
-    chosen = "true" if everything else "state = 'accepted' AND open_status <> 'solved'"
-    query = records_query(chosen)
     if suffix == ".csv":
         query = _for_spreadsheets(connection, query)
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
             draft = Path(folder, "records").absolute()
-            count: int = value(connection, f"COPY ({query}) TO ? ({_FORMATS[suffix]})", str(draft))
+            value(connection, f"COPY ({query}) TO ? ({_FORMATS[suffix]})", str(draft))
             draft.replace(path)
     except (OSError, duckdb.IOException) as error:
         raise StoppedError(f"{path} cannot be written: {error}") from error
-    return count
 
 
 def _for_spreadsheets(connection: Connection, query: str) -> str:
@@ -45,7 +64,7 @@ def _for_spreadsheets(connection: Connection, query: str) -> str:
     cells = []
     for column in rows(connection, f"DESCRIBE {query}"):
         name, kind = column["column_name"], column["column_type"]
-        guarded = rf"regexp_replace({name}, '^(''*[=+@\t\r-])', '''\1')"
+        guarded = rf"regexp_replace({name}, '^(''*\s*[=+@\t\r-])', '''\1')"
         cell = f"to_json({name})" if kind.endswith("[]") else guarded if kind == "VARCHAR" else name
         cells.append(f"{cell} AS {name}")
     return f"SELECT {', '.join(cells)} FROM ({query})"

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 
-from unsolved.records import Failure, Posed, State
-from unsolved.store import ledger, queue
+from unsolved.records import Failure, Posed
+from unsolved.store import ledger, queue, selecting
 from unsolved.store.connection import Connection, Row, rows, value
+from unsolved.store.selecting import Filter
 
+_FOLDED = "replace(lower(strip_accents({})), '–', '-')"
 # The problems whose reasons for review a model may lift by doing them again.
 _DOUBTED = """SELECT id, work_id, label, question, position FROM states s
     JOIN revisions r ON r.problem_id = s.problem_id AND number = revision
@@ -43,23 +45,51 @@ class Stats:
     model_usage: list[Row]  # requests, tokens and cost, by model and role
 
 
-def records_query(condition: str) -> str:
-    """Return the query for the records that meet a condition, in a fixed order."""
-    every = files("unsolved.store").joinpath("records.sql").read_text(encoding="utf-8")
-    return (
-        f"SELECT * EXCLUDE (position) FROM ({every}) WHERE {condition} ORDER BY paper_id,"
-        " position, id"
+def records(connection: Connection, wanted: Filter, id_prefix: str, limit: int | None) -> list[Row]:
+    chosen, parameters = selecting.problems(
+        wanted, "starts_with(problem_id, $start)", start=id_prefix
     )
+    first = f"SELECT problem_id FROM ({chosen}) ORDER BY work_id, position, problem_id LIMIT $limit"
+    query, _ = selecting.records(Filter(), f"problem_id IN ({first})")
+    return rows(connection, query, parameters | {"limit": limit})
 
 
-def records(
-    connection: Connection, id_prefix: str, state: State | None, limit: int | None
-) -> list[Row]:
-    """Return records. Those to review include the accepted ones with a pending change of status."""
-    pending = "$2 = 'needs_review' AND state = 'accepted' AND review_reasons <> []"
-    in_state = f"state = coalesce($2, state) OR ({pending})"
-    query = records_query(f"starts_with(id, $1) AND ({in_state})") + " LIMIT $3"
-    return rows(connection, query, id_prefix, state and state.value, limit)
+def records_of(connection: Connection, ids: Sequence[str]) -> list[Row]:
+    among = "list_contains($ids::VARCHAR[], problem_id)"
+    found = rows(connection, *selecting.records(Filter(), among, ids=list(ids)))
+    return sorted(found, key=lambda record: ids.index(record["id"]))
+
+
+def ids(connection: Connection, wanted: Filter) -> list[str]:
+    chosen, parameters = selecting.problems(wanted)
+    return [
+        key
+        for (key,) in connection.execute(
+            f"SELECT problem_id FROM ({chosen})", parameters
+        ).fetchall()
+    ]
+
+
+def with_words(connection: Connection, wanted: Filter, query: str, limit: int) -> list[str]:
+    """Return the problems that have every word or "quoted phrase", best those in the question."""
+    terms = [phrase or word for phrase, word in re.findall(r'"([^"]+)"|([^\s"]+)', query)]
+    text = "concat_ws(' ', problem_id, label, statement, question, title, attributed_to, names)"
+
+    def count_in(column: str) -> str:
+        has = f"contains({_FOLDED.format(column)}, {_FOLDED.format('$term{}')})"
+        return " + ".join(
+            ["0", *(f"{has.replace('{}', str(n))}::INTEGER" for n in range(len(terms)))]
+        )
+
+    named = {f"term{n}": term for n, term in enumerate(terms)}
+    chosen, parameters = selecting.problems(wanted, f"{count_in(text)} = {len(terms)}", **named)
+    order = f"({count_in('question')})::DOUBLE DESC, created_at::DATE DESC, work_id, position"
+    found = rows(
+        connection,
+        f"SELECT problem_id FROM ({chosen}) ORDER BY {order} LIMIT {limit:d}",
+        parameters,
+    )
+    return [row["problem_id"] for row in found]
 
 
 def count_states(connection: Connection, ids: Collection[str]) -> dict[str, int]:

@@ -1,26 +1,22 @@
--- One row for each problem, with the exported columns and its position.
-WITH live AS (
-    SELECT r.*, s.* EXCLUDE (problem_id), p.work_id, p.source_id
-    FROM states s
-    JOIN revisions r ON r.problem_id = s.problem_id AND r.number = s.revision
-    JOIN problems p ON p.id = s.problem_id
-),
+-- The exported columns of the problems in `chosen`, which the caller defines.
 shared AS (
-    SELECT problem_id, work_id, 'same_name' AS reason,
+    SELECT problem_id, 'same_name' AS reason,
         regexp_replace(lower(strip_accents(unnest(names))), '[''’]s\b|[^a-z0-9]', '', 'g') AS key
-    FROM live WHERE NOT superseded
+    FROM revisions SEMI JOIN live USING (problem_id, number) WHERE names <> []
     UNION ALL
-    SELECT problem_id, work_id, 'same_origin', lower(strip_accents(unnest(origins)))
-    FROM live WHERE NOT superseded
+    -- An origin without a year is only a surname.
+    SELECT problem_id, 'same_origin', lower(strip_accents(unnest(
+        list_filter(origins, lambda origin: regexp_matches(origin, '\d{4}$')))))
+    FROM revisions SEMI JOIN live USING (problem_id, number) WHERE origins <> []
 ),
 links AS (
     SELECT first AS problem_id, second AS id, 'near' AS reason, similarity FROM pairs
     UNION ALL
     SELECT second, first, 'near', similarity FROM pairs
     UNION ALL
-    SELECT a.problem_id, b.problem_id, reason, NULL FROM shared a JOIN shared b USING (reason, key)
-    -- An origin without a year is only a surname.
-    WHERE a.problem_id <> b.problem_id AND (reason = 'same_name' OR regexp_matches(key, '\d{4}$'))
+    SELECT a.problem_id, b.problem_id, reason, NULL
+    FROM (FROM shared SEMI JOIN chosen USING (problem_id)) a JOIN shared b USING (reason, key)
+    WHERE a.problem_id <> b.problem_id
 ),
 related AS (
     SELECT problem_id,
@@ -28,7 +24,7 @@ related AS (
             ORDER BY reasons = ['near'], similarity DESC NULLS LAST, id)[:20] AS related
     FROM (
         SELECT problem_id, id, list_sort(list(DISTINCT reason)) AS reasons, max(similarity) AS similarity
-        FROM links
+        FROM links SEMI JOIN chosen USING (problem_id)
         WHERE id IN (SELECT problem_id FROM states WHERE state IN ('accepted', 'needs_review'))
         GROUP BY ALL
     )
@@ -36,28 +32,28 @@ related AS (
 ),
 later AS (
     SELECT problem_id,
-        if(bool_or(c.status = 'solved'), 'solved', 'partially_solved') AS proposed_status,
+        max(c.status) FILTER (pending) AS proposed_status,  -- "solved" is the greater
         list(json_object('title', title, 'url', url, 'snippet', quote, 'claim',
-            replace(c.status, '_', ' ')) ORDER BY c.work_id, c.position, quote) AS later_evidence,
+            replace(c.status, '_', ' ')) ORDER BY url, c.position, quote) AS later_evidence,
         list_sort(list(DISTINCT url)) AS later_urls
-    FROM pending_changes c JOIN works w ON w.id = c.work_id
+    FROM later_evidence c JOIN works w ON w.id = c.work_id
     GROUP BY ALL
 ),
 items AS (
-    SELECT problem_id, reason, detail FROM review_items i JOIN live s USING (problem_id)
+    SELECT problem_id, reason, detail FROM review_items i JOIN chosen s USING (problem_id)
     WHERE (i.revision = s.revision OR other_id NOTNULL) AND list_contains(reasons, reason)
     UNION ALL
-    SELECT s.problem_id, reason, detail FROM review_items i JOIN live s USING (work_id)
+    SELECT s.problem_id, reason, detail FROM review_items i JOIN chosen s USING (work_id)
     WHERE i.problem_id IS NULL AND list_contains(reasons, reason)
     UNION ALL
-    SELECT DISTINCT problem_id, 'status_change', replace(status, '_', ' ') || ', says ' || work_id
+    SELECT DISTINCT problem_id, 'status_change', replace(status, '_', ' ') || ', says ' || url
     FROM pending_changes
 ),
 details AS (
     SELECT problem_id, list(reason || ': ' || detail ORDER BY reason, detail) AS review_details
     FROM items GROUP BY ALL
 ),
-reviewed AS (SELECT problem_id, max(decided_at) AS reviewed_at FROM standing_decisions GROUP BY ALL)
+reviewed AS (SELECT problem_id, max(decided_at) AS reviewed_at FROM reviews GROUP BY ALL)
 SELECT
     work_id AS paper_id,
     link AS question_link,
@@ -96,14 +92,15 @@ SELECT
     if(proposed_status IS NULL, reasons, list_append(reasons, 'status_change')) AS review_reasons,
     coalesce(review_details, []) AS review_details,
     duplicate_of,
-    live.similarity,
+    chosen.similarity,
     coalesce(related, []) AS related,
+    names,
+    origins,
     engine,
-    prompt_hash,
-    position
-FROM live
-JOIN works ON works.id = work_id
+    prompt_hash
+FROM chosen
 LEFT JOIN related USING (problem_id)
 LEFT JOIN later USING (problem_id)
 LEFT JOIN details USING (problem_id)
 LEFT JOIN reviewed USING (problem_id)
+ORDER BY work_id, position, problem_id

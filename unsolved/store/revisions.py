@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from unsolved.records import Problem, Span
+from unsolved.store import edits
 from unsolved.store.connection import Connection, Row, insert, now, rows
 from unsolved.store.identity import digest
 
@@ -82,7 +83,13 @@ def append(connection: Connection, revisions: Sequence[Revision]) -> list[str]:
         elif last[key]["digest"] == content:
             continue
         number = last[key]["number"] + 1 if key in last else 1
-        stamp = {"number": number, "digest": content, "superseded": False, "created_at": now()}
+        stamp = {
+            "number": number,
+            "digest": content,
+            "superseded": False,
+            "edited": False,
+            "created_at": now(),
+        }
         changed.append(
             {"problem_id": key, "position": revision.position, **stamp, **revision.columns}
         )
@@ -90,7 +97,9 @@ def append(connection: Connection, revisions: Sequence[Revision]) -> list[str]:
     insert(connection, "problems", problems)
     insert(connection, "revisions", changed)
     insert(connection, "review_items", items)
-    return [row["problem_id"] for row in changed]
+    ids = [row["problem_id"] for row in changed]
+    edits.apply(connection, [key for key in ids if key in last])
+    return ids
 
 
 def supersede(connection: Connection, ids: Sequence[str]) -> None:

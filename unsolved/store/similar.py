@@ -44,8 +44,9 @@ def wordings(connection: Connection, ids: Collection[str] | None = None) -> dict
     }
 
 
-def embeddings_after(connection: Connection, number: int) -> list[Row]:
-    return rows(connection, "SELECT * FROM embeddings WHERE number > ? ORDER BY number", number)
+def embeddings_after(connection: Connection, number: int, count: int) -> list[Row]:
+    query = "SELECT * FROM embeddings WHERE number > $1 AND number <= $1 + $2 ORDER BY number"
+    return rows(connection, query, number, count)
 
 
 def add_embeddings(connection: Connection, new: Sequence[tuple[str, bytes, bytes]]) -> None:
@@ -96,3 +97,15 @@ def record_judgment(
         why = concat_ws('; ', nullif(why, ''), $3) WHERE first = $4 AND second = $5""",
         [model, likeness and likeness.value, why, pair["first"], pair["second"]],
     )
+
+
+def statement_vectors(connection: Connection) -> dict[str, bytes]:
+    query = """SELECT problem_id, arg_max(statement, number)
+        FROM embeddings JOIN states USING (problem_id) WHERE state <> 'superseded'
+        GROUP BY ALL ORDER BY problem_id"""
+    return dict(connection.execute(query).fetchall())
+
+
+def all_pairs(connection: Connection) -> list[Row]:
+    query = "SELECT first, second, similarity, likeness, why FROM pairs ORDER BY 3 DESC, 1, 2"
+    return rows(connection, query)

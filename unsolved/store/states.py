@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass
-from typing import Literal
 
 from unsolved.records import Likeness, Pair, Reason, State
-from unsolved.store.connection import Connection, insert, now, rows
-
-Verdict = Literal["accept", "reject", "same", "distinct", "undo"]
+from unsolved.store.connection import Connection, insert, rows
 
 # A person's verdict on a pair stands in place of dedup's.
 _BINDING_PAIRS = """
@@ -118,13 +115,3 @@ def settle(connection: Connection, ids: Collection[str]) -> None:
         if s.duplicate_of and s.state is State.NEEDS_REVIEW
     ]
     insert(connection, "review_items", items)
-
-
-def decide(connection: Connection, verdict: Verdict, who: str, *ids: str) -> None:
-    """Record a person's verdict on a problem or on a pair of them."""
-    first, other = min(ids), max(ids) if len(ids) > 1 else None
-    connection.execute(
-        "INSERT INTO decisions SELECT coalesce(max(number), 0) + 1, ?, ?, ?, ?, ? FROM decisions",
-        [first, other, verdict, who, now()],
-    )
-    settle(connection, ids)

@@ -99,7 +99,7 @@ def _csv(text: str) -> Iterator[Located]:
             )
         else:
             # Undo the apostrophe that keeps a spreadsheet from running a cell.
-            cells = [re.sub(r"^'(?='*[=+@\t-])", "", cell) for cell in cells]
+            cells = [re.sub(r"^'(?='*\s*[=+@\t-])", "", cell) for cell in cells]
             yield f"line {line}", dict(zip(header, cells, strict=False))
 
 

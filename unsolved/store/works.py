@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from unsolved.records import Failure, Format, Imported, Input, Metadata, Mined, Origin, StoppedError
+from unsolved.records import Failure, Format, Input, Metadata, Mined, Origin, StoppedError
 from unsolved.store import catalog, claims, revisions
 from unsolved.store.connection import Connection, Row, insert, now, rows, value
-from unsolved.store.identity import assign_ids, digest, recognise
+from unsolved.store.identity import assign_ids, recognise
 
 _SAME_TITLE = 90
 _SUFFIXES = {Format.MARKDOWN: "md", Format.TEXT: "txt"}
@@ -153,41 +153,6 @@ def _save_part(connection: Connection, mined: Mined, ids: Sequence[str]) -> Save
         for key, p in zip(ids, mined.problems, strict=True)
     ]
     return Saved(list(ids), revisions.append(connection, new), work_id=work_id)
-
-
-def save_imported(connection: Connection, batch: Sequence[tuple[str, Imported]]) -> Saved:
-    """Store rows under the ids that `imported_ids` gave them."""
-    new = []
-    works: dict[str, Row] = {}
-    for key, row in batch:
-        paper = (row.link or "").split("#")[0] or row.metadata.title
-        work_id = row.paper_id or f"import:{digest(paper or Path(row.source).name, row.metadata)}"
-        works.setdefault(work_id, catalog.as_row(work_id, row.metadata, None) | {"is_paper": False})
-        columns = revisions.columns(row.problem, row.source, row.link, None)
-        given = {
-            "page": row.page,
-            "evidence": row.evidence_json,
-            "evidence_urls": row.evidence_urls,
-        }
-        columns |= {name: content for name, content in given.items() if content}
-        new.append(
-            revisions.Revision(key, work_id, row.problem, columns, row.position, row.source_id)
-        )
-    known = rows(connection, "SELECT id FROM works WHERE id IN (SELECT unnest(?))", list(works))
-    fresh = works.keys() - {row["id"] for row in known}
-    insert(connection, "works", [works[work_id] for work_id in sorted(fresh)])
-    return Saved([key for key, _ in batch], revisions.append(connection, new))
-
-
-def imported_ids(collection: Iterable[Imported]) -> list[str]:
-    """Mint ids from the rows' content, since two collections may both number theirs from 1."""
-    ids: dict[str, None] = {}
-    for row in collection:
-        key = digest(row.paper_id, row.source_id, row.problem.self_contained_problem)
-        while key in ids:
-            key = digest(key)
-        ids[key] = None
-    return list(ids)
 
 
 def _sure_aliases(mined: Mined) -> list[str]:

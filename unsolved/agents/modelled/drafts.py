@@ -12,7 +12,7 @@ from unsolved.agents.modelled import grounding
 from unsolved.agents.modelled.answers import Refinement, Use
 from unsolved.agents.modelled.pointing import fenced, located, pointer_to, shown, within
 from unsolved.agents.modelled.tools import within_room
-from unsolved.agents.paper import Paper, Sentence
+from unsolved.agents.paper import Paper, Sentence, opening
 from unsolved.agents.status import summary_of
 from unsolved.agents.subjects import FIELDS
 from unsolved.records import (
@@ -112,16 +112,17 @@ def drafted(brief: Brief, answer: Refinement, seen: str, citing: Sequence[Citing
     doubts += [Doubt(Reason.UNDEFINED_TERM, term) for term in answer.missing]
     mended = builtin.original_question != paper.quote(asked)
     lost = next(filter(paper.is_garbled, drawn_on if mended else [*asked, *drawn_on]), None)
-    doubts += [Doubt(Reason.GARBLED_MATH, f"in “{lost.text[:60]}”")] if lost else []
+    doubts += [Doubt(Reason.GARBLED_MATH, f"in “{opening(lost.text, 60)}”")] if lost else []
     if status is Status.UNKNOWN or (builtin.status is Status.SOLVED and status is Status.OPEN):
         quotes = [item.quote for item in (*evidence, *builtin.evidence)]
-        doubts.append(Doubt(Reason.UNCERTAIN_STATUS, "".join(quotes[:1])[:120]))
+        doubts.append(Doubt(Reason.UNCERTAIN_STATUS, opening("".join(quotes[:1]), 120)))
     summary = summary_of(status, evidence)
     for later in citing[(answer.citing_passage or 1) - 1 :][:1]:
         evidence.append(Evidence("may be solved", later.quote, title=later.title, url=later.url))
         doubts.append(Doubt(Reason.UNCERTAIN_STATUS, f"a later paper says: {later.quote[:120]}"))
 
     exact = not lost and Reason.OCR_TEXT not in paper.document.doubts
+    seen = " ".join([seen, *(sentence.text for sentence in drawn_on)])
     faults = grounding.faults(statement, builtin.original_question, seen, exact, paper.text)
     faults += [
         f"the span for “{use.term}” is not in the blocks named" for use, found in used if not found

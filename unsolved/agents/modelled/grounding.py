@@ -93,7 +93,8 @@ def _formulas_and_numbers(
 
 def _words(statement: str, question: str, sources: str) -> Iterator[str]:
     asked, written, known = (
-        set(stems(MATH.sub(" ", text))) - _FRAMING for text in (question, statement, sources)
+        set(stems(re.sub(_CITATION, "", MATH.sub(" ", text)))) - _FRAMING
+        for text in (question, statement, sources)
     )
     is_english = re.search(r"\b(the|of|is|that)\b", sources) and not re.search(
         r"\b(est|une|und|ist|que)\b", MATH.sub("", question)
@@ -122,4 +123,4 @@ def _without_citations(text: str) -> str:
 
 def _squeezed(text: str) -> str:
     """Leave a mark after each number, so that 10 is not found in 100."""
-    return re.sub(r"\d+", r"#\g<0>#", spelled(text).replace(" ", ""))
+    return re.sub(r"\d+", r"#\g<0>#", spelled(text)).replace(" ", "")

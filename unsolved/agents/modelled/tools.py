@@ -41,7 +41,9 @@ class Tools:
             found = self._paper.sentences(entry)
         else:
             defined = self._defined(argument, origin) if lookup.tool == "define" else []
-            found = defined + self._search(argument, lookup.tool == "define")
+            found = defined + self.search(
+                argument, lookup.tool == "define", _MOST_HITS - len(defined[:3])
+            )
         kept = within_room(found, _LONGEST_RESULT)
         cut = "\n(The rest is too long to show; ask for fewer blocks.)" * (
             len(kept) < len(set(found))
@@ -66,7 +68,7 @@ class Tools:
         needs = self._gatherer.needs((asked,), origin, asked=True)
         return [sentence for need in needs for sentence in need.sentences]
 
-    def _search(self, argument: str, defining: bool) -> list[Sentence]:
+    def search(self, argument: str, defining: bool, most: int) -> list[Sentence]:
         """Return sentences with some words or a formula; for a term, definitions first."""
         paper, is_formula = self._paper, "$" in _as_text(argument)
         words, formula = stems(argument), spelled(argument).strip()
@@ -80,7 +82,7 @@ class Tools:
         hits = [s for index in blocks for s in paper.sentences(index) if argument and has(s.text)]
         if defining:
             hits.sort(key=lambda s: not (is_definition(paper, s.block) or _DEFINES.search(s.text)))
-        return hits[: _MOST_HITS // (1 + defining)]
+        return hits[:most]
 
 
 def within_room(sentences: Sequence[Sentence], room: int) -> list[Sentence]:

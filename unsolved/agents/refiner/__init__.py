@@ -5,7 +5,7 @@ from __future__ import annotations
 from unsolved.agents.candidates import Candidate
 from unsolved.agents.citations import Bibliography
 from unsolved.agents.credit import credit
-from unsolved.agents.paper import Paper
+from unsolved.agents.paper import Paper, opening
 from unsolved.agents.refiner.compose import compose
 from unsolved.agents.refiner.gather import Gatherer
 from unsolved.agents.status import status_of
@@ -23,7 +23,7 @@ def refine(paper: Paper, candidates: list[Candidate]) -> list[Problem]:
         verdict = status_of(paper, candidate, candidates, credited)
         quoted = [*candidate.sentences, *(s for need in needs for s in need.sentences)]
         if lost := next(filter(paper.is_garbled, quoted), None):
-            doubts.append(Doubt(Reason.GARBLED_MATH, f"in “{lost.text[:60]}”"))
+            doubts.append(Doubt(Reason.GARBLED_MATH, f"in “{opening(lost.text, 60)}”"))
         # That the paper reports on its status shows a passing remark to be a real problem.
         confirmed = candidate.form is Form.PROSE and verdict.status in (
             Status.SOLVED,

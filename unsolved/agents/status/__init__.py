@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from unsolved.agents.candidates import Candidate
 from unsolved.agents.credit import Credit
-from unsolved.agents.paper import Paper
+from unsolved.agents.paper import Paper, opening
 from unsolved.agents.status.elsewhere import from_abstract, from_mentions
 from unsolved.agents.status.findings import narrowed
 from unsolved.agents.status.nearby import from_comments, from_marks
@@ -41,7 +41,7 @@ def status_of(
     for status in _SUMMARIES:
         evidence = tuple({e.quote: e for found, e in findings if found is status}.values())[:3]
         if evidence:
-            doubts = (Doubt(Reason.UNCERTAIN_STATUS, evidence[0].quote[:120]),) * (
+            doubts = (Doubt(Reason.UNCERTAIN_STATUS, opening(evidence[0].quote, 120)),) * (
                 status is Status.UNKNOWN
             )
             return Verdict(status, summary_of(status, evidence), evidence, doubts)

@@ -1,0 +1,43 @@
+"""Search the problems by their words, by their meaning, or by both."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import Literal
+
+from unsolved.pipeline.dedup import as_stored
+from unsolved.pipeline.embedding import embed
+from unsolved.pipeline.index import Index
+from unsolved.records import State
+from unsolved.settings import Settings
+from unsolved.store import queries
+from unsolved.store.connection import transaction
+from unsolved.store.selecting import Filter
+
+By = Literal["both", "meaning", "words"]
+
+_DAMPING = 30  # of reciprocal rank fusion
+
+
+def search(
+    query: str, wanted: Filter, by: By, limit: int, settings: Settings, index: Index
+) -> list[str]:
+    """Return ids, the best first. With no query, that is the newest."""
+    wanted = replace(wanted, states=wanted.states or (State.ACCEPTED, State.NEEDS_REVIEW))
+    query = query.encode(errors="replace").decode().strip()
+    rankings = []
+    if by != "meaning" or not query:
+        with transaction(settings) as connection:
+            rankings.append(queries.with_words(connection, wanted, query, limit))
+    if by != "words" and query:
+        vector = embed([query], as_stored(settings).embedding_model)[query]
+        index.load(settings)
+        with transaction(settings) as connection:
+            allowed = queries.ids(connection, wanted)
+        rankings.append(list(index.nearest(vector, allowed, limit)))
+    scores: dict[str, float] = defaultdict(float)
+    for ranking in rankings:
+        for rank, key in enumerate(ranking):
+            scores[key] += 1 / (_DAMPING + rank)
+    return sorted(scores, key=lambda key: -scores[key])[:limit]

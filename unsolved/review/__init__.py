@@ -1,0 +1,1 @@
+"""The web page for reviewing and browsing."""

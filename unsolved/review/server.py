@@ -1,0 +1,75 @@
+"""Run the page."""
+
+from __future__ import annotations
+
+import getpass
+import secrets
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.responses import PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+
+from unsolved.pipeline.deciding import Desk
+from unsolved.records import StaleError, StoppedError, UnsolvedError, UsageError
+from unsolved.review import actions, pages
+from unsolved.review.guard import guard, is_loopback
+from unsolved.settings import Settings
+
+
+def application(desk: Desk, token: str | None) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.state.desk = desk
+    app.middleware("http")(partial(guard, token))
+    app.exception_handler(UnsolvedError)(_explain)
+    app.include_router(pages.router)
+    app.include_router(actions.router)
+    app.mount("/static", StaticFiles(packages=[("unsolved.review", "static")]))
+    return app
+
+
+def serve(
+    settings: Settings, host: str, port: int, reviewer: str | None, announce: Callable[[str], None]
+) -> None:
+    desk = Desk(settings, reviewer or _login())
+    token = None if is_loopback(host) else secrets.token_urlsafe(24)
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        raise UsageError(
+            f"cannot listen on {host}:{port} ({error.strerror}); try --port"
+        ) from error
+    name = (
+        socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    )
+    announce(f"http://{name}:{listener.getsockname()[1]}/" + f"?token={token}" * bool(token))
+    threading.Thread(target=_warm_up, args=(desk,), daemon=True).start()
+    config = uvicorn.Config(application(desk, token), log_level="warning", proxy_headers=False)
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _warm_up(desk: Desk) -> None:
+    with suppress(UnsolvedError):  # the edit or search that needs it will name the cause
+        desk.warm_up()
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return "reviewer"
+
+
+def _explain(_: Request, error: Exception) -> PlainTextResponse:
+    status = (
+        409 if isinstance(error, StaleError) else 503 if isinstance(error, StoppedError) else 400
+    )
+    return PlainTextResponse(str(error), status)

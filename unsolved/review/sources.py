@@ -1,0 +1,139 @@
+"""Show a problem in its source: strips of the PDF's pages, or else the text around it."""
+
+from __future__ import annotations
+
+import re
+import threading
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
+
+from unsolved.agents.paper import Paper
+from unsolved.reading.pdf import crop
+from unsolved.records import Format, Rect, UnreadableError
+from unsolved.settings import Settings
+from unsolved.store import works
+from unsolved.store.connection import Row
+from unsolved.store.works import Reading
+
+PDF_LOCK = threading.RLock()  # PyMuPDF is not thread-safe
+
+_AROUND_QUESTION, _AROUND_PASSAGE = 170, 14  # points
+
+
+@dataclass(frozen=True)
+class Strip:
+    """A part of a page, with the lines that are highlighted on it."""
+
+    title: str
+    page: int
+    size: tuple[float, float]
+    view: Rect
+    marks: list[tuple[str, Rect]]
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    title: str
+    kind: str
+    before: str
+    quote: str
+    after: str
+
+
+def pdf_at(settings: Settings, file_hash: str) -> Path | None:
+    path = settings.files / file_hash
+    if not re.fullmatch("[0-9a-f]{64}", file_hash) or not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return path if b"%PDF-" in file.read(1024) else None
+
+
+def strips(path: Path, problem: Row) -> list[Strip]:
+    """Return the question with its surroundings, then the passages that lie elsewhere."""
+    marked = [
+        (title, kind, region["page"], tuple(region["rect"]))
+        for title, kind, span in _spans(problem)
+        for region in span["regions"]
+    ]
+    found: list[Strip] = []
+    for (title, kind, page), group in groupby(marked, key=lambda mark: mark[:3]):
+        rects = [mark[3] for mark in group]
+        top, bottom = min(rect[1] for rect in rects), max(rect[3] for rect in rects)
+        with PDF_LOCK:
+            size, inked = crop.page_box(path, page)
+        margin = _AROUND_QUESTION if kind == "question" else _AROUND_PASSAGE
+        view = (
+            max(inked[0] - 12, 0),
+            max(top - margin, inked[1] - 12, 0),
+            min(inked[2] + 12, size[0]),
+            min(bottom + margin * 0.7, inked[3] + 12, size[1]),
+        )
+        near = (
+            at
+            for at, s in enumerate(found)
+            if s.page == page and s.view[1] < view[3] and view[1] < s.view[3]
+        )
+        if (at := next(near, None)) is not None:
+            old = found[at].view
+            grown = old[0], min(old[1], view[1]), old[2], max(old[3], view[3])
+            found[at] = replace(found[at], view=grown)
+            continue
+        marks = {mark[3]: mark[1] for mark in reversed(marked) if mark[2] == page}
+        found.append(Strip(title, page, size, view, [(kind, rect) for rect, kind in marks.items()]))
+    return found
+
+
+def excerpts(settings: Settings, reading: Reading | None, problem: Row) -> list[Excerpt]:
+    """Return the quotes, each in its paragraph if the file is kept and still reads the same."""
+    try:
+        blocks = paper_of(settings, reading).blocks
+    except UnreadableError:
+        blocks = ()
+    quotes = [("Question", "question", problem["question"], problem["spans"]["question"])]
+    passages = zip(problem["context"], problem["spans"]["context"], strict=False)
+    quotes += [(passage["term"], "context", passage["quote"], span) for passage, span in passages]
+    found = []
+    for title, kind, quote, span in quotes:
+        before = after = ""
+        first, last = (span["first_block"], span["last_block"]) if span else (len(blocks),) * 2
+        if last < len(blocks) and blocks[first].text[span["start"] :].startswith(quote[:20]):
+            reach = int(kind == "question")
+            earlier = [block.text for block in blocks[max(first - reach, 0) : first]]
+            later = [block.text for block in blocks[last + 1 : last + 1 + reach]]
+            opening = f"{blocks[first].label} " * bool(blocks[first].label)
+            before = "\n\n".join([*earlier, opening + blocks[first].text[: span["start"]]])
+            after = "\n\n".join([blocks[last].text[span["end"] :], *later])
+        found.append(Excerpt(title, kind, before, quote, after))
+    return found
+
+
+def paper_of(settings: Settings, reading: Reading | None) -> Paper:
+    if not reading:
+        raise UnreadableError("it was imported, so there is no paper to search")
+    return _paper(settings.files, tuple(reading.file_hashes), reading.format, reading.source)
+
+
+@lru_cache(maxsize=4)
+def _paper(folder: Path, file_hashes: tuple[str, ...], format: Format, source: str) -> Paper:
+    from unsolved.reading import read, read_with_source
+
+    given = works.kept_input(folder, Reading("", source, list(file_hashes), format, None))
+    if not given:
+        raise UnreadableError(f"the paper's file is no longer in {folder}")
+    with PDF_LOCK:
+        if given.tex:
+            return Paper(read_with_source(given.data, given.tex, given.tex_name))
+        return Paper(read(given.data, given.name))
+
+
+def _spans(problem: Row) -> list[tuple[str, str, Row]]:
+    spans = problem["spans"]
+    terms = [passage["term"] for passage in problem["context"]]
+    every = [
+        ("Question", "question", spans["question"]),
+        *((term, "context", span) for term, span in zip(terms, spans["context"], strict=False)),
+        *(("Status", "evidence", span) for span in spans["evidence"]),
+    ]
+    return [entry for entry in every if entry[2]]

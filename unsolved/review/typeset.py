@@ -1,0 +1,111 @@
+"""Turn text with LaTeX into HTML. Whatever the text says, it stays text or inert MathML."""
+
+from __future__ import annotations
+
+import difflib
+import html
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup, escape
+
+_MATH = re.compile(
+    r"((?<!\\)\$\$.+?(?<!\\)\$\$|(?<!\\)\$.+?(?<!\\)\$|(?<!\\)\\\[.+?\\\]|(?<!\\)\\\(.+?\\\))", re.S
+)
+_ELEMENTS = re.compile(
+    r"m(?:ath|row|i|n|o|text|space|frac|sqrt|root|style|padded|phantom|sub|sup|subsup|under|over"
+    r"|underover|table|tr|td)"
+)
+_ATTRIBUTES = re.compile(
+    r"display|displaystyle|scriptlevel|mathvariant|stretchy|fence|form|accent|accentunder|largeop"
+    r"|movablelimits|linethickness|[lr]space|m(?:in|ax)size|width|columnalign"
+)
+_VALUE = re.compile(r"[a-z -]*|-?\d(?:\.\d+)?(?:em|ex|pt|px)?")  # too small to cover anything
+_LONGEST_FORMULA = 5000
+
+
+def typeset(text: str | None) -> Markup:
+    return Markup().join(map(_piece, _MATH.split(text or "")))
+
+
+def paragraphs(text: str) -> Markup:
+    """Typeset a statement. Its last paragraph is the question, and is set apart."""
+    parts = re.split(r"\n\s*\n", _MATH.sub(lambda formula: formula[0].replace("\n", " "), text))
+    return Markup().join(Markup("<p>{}</p>").format(typeset(part)) for part in parts)
+
+
+def differences(first: str, second: str) -> tuple[Markup, Markup]:
+    """Typeset two texts, marking the words and formulas that only one of them has."""
+    a, b = _units(first), _units(second)
+    left: list[Markup] = []
+    right: list[Markup] = []
+    keys = [[re.sub(r"\s", "", unit) for unit in units] for units in (a, b)]
+    for kind, i, j, k, m in difflib.SequenceMatcher(
+        None, keys[0], keys[1], autojunk=False
+    ).get_opcodes():
+        for side, units in ((left, a[i:j]), (right, b[k:m])):
+            set_out = Markup().join(map(_piece, units))
+            side.append(
+                Markup("<mark>{}</mark>").format(set_out) if units and kind != "equal" else set_out
+            )
+    return Markup().join(left), Markup().join(right)
+
+
+def _units(text: str) -> list[str]:
+    parts = _MATH.split(text)
+    return [
+        u
+        for at, part in enumerate(parts)
+        for u in ([part] if at % 2 else re.findall(r"\s*\S+\s*|\s+", part))
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _piece(piece: str) -> Markup:
+    if not _MATH.fullmatch(piece):
+        return escape(piece.replace(r"\$", "$"))
+    is_display = piece.startswith(("$$", r"\["))
+    width = 2 if is_display or piece[0] != "$" else 1
+    formula = re.sub(r"\\tag\{([^{}]*)\}", r"\\qquad\\text{(\1)}", piece[width:-width])
+    formula = re.sub(r"\{(aligned|gathered)\}", "{matrix}", formula)
+    try:
+        if len(formula) < _LONGEST_FORMULA:
+            return _inert(convert_to_element(formula, display="block" if is_display else "inline"))
+    except Exception:  # the converter raises many unrelated types on bad input
+        pass
+    return Markup('<code class="untypeset">{}</code>').format(piece)
+
+
+def _inert(element: Element) -> Markup:
+    """Write only known elements and attributes: LaTeX can ask for links and styles."""
+    name = element.tag if _ELEMENTS.fullmatch(element.tag) else "mrow"
+    text = html.unescape(element.text or "")
+    name, text, given = _as_tex_sets_it(name, text, dict(element.attrib))
+    if name == "msup" and len(element) == 2 and html.unescape(element[1].text or "x") in "′″‴":
+        name = "mrow"  # the prime's glyph is already raised
+    attributes = Markup().join(
+        Markup(' {}="{}"').format(key, value)
+        for key, value in given.items()
+        if _ATTRIBUTES.fullmatch(key) and _VALUE.fullmatch(value)
+    )
+    inside = escape(text) + Markup().join(map(_inert, element))
+    return Markup("<{0}{1}>{2}</{0}>").format(name, attributes, inside)
+
+
+def _as_tex_sets_it(name: str, text: str, given: dict[str, str]) -> tuple[str, str, dict[str, str]]:
+    """Mend the shapes and spaces in which the converter's tokens differ from TeX's."""
+    if name not in ("mi", "mo") or not text:
+        return name, text, given
+    if re.fullmatch("[Α-Ω]", text):
+        return name, text, {"mathvariant": "normal"} | given
+    if text in ("~", "±", "∓", ";"):
+        return "mo", text.replace("~", "∼"), given
+    is_function = name == "mi" and not given and re.fullmatch("[a-z]{2,}", text)
+    space = "0.15em" if text == ":" or is_function else "0" if text in "/|‖∂∞′" else None
+    if text in "()[]{}|‖⟨⟩⌊⌋⌈⌉" and not given.keys() & {"fence", "minsize"}:
+        given |= {"stretchy": "false"}
+    return (
+        ("mo", text, given | {"lspace": space, "rspace": space}) if space else (name, text, given)
+    )

@@ -1,0 +1,74 @@
+"""An export from start to finish: select, split, withhold, record the release, write."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from unsolved.records import StoppedError, UsageError
+from unsolved.settings import Settings
+from unsolved.store import dataset, export, releases, similar, splitting
+from unsolved.store.connection import transaction, value
+from unsolved.store.releases import Release
+from unsolved.store.selecting import Filter
+
+
+@dataclass(frozen=True)
+class Exported:
+    rows: int
+    left_out: int  # of the store's problems
+    is_folder: bool
+    with_text: int  # fewer than `rows` only in a dataset folder
+    splits: dict[str, int]
+    release: Release | None
+
+
+def publish(
+    target: str | Path,
+    settings: Settings,
+    wanted: Filter,
+    everything: bool,
+    split: str | None,
+    release_name: str | None,
+) -> Exported:
+    path = Path(target)
+    is_folder = str(target).endswith("/") or not path.suffix
+    export.check_target(path, is_folder)
+    shares = splitting.shares(split) if split else None
+    with transaction(settings) as connection:
+        count = export.select(connection, wanted, everything)
+        if is_folder and not count:
+            raise UsageError("no problem is selected, so there is no dataset to write")
+        splits = splitting.split(connection, shares) if shares else {}
+        with_text = dataset.withhold(connection, settings.open_licenses) if is_folder else count
+        used = {
+            "unsolved": version("unsolved"),
+            "dedup (model, thresholds, rules)": similar.dedup_settings(connection),
+            "rows": "all"
+            if everything
+            else "accepted and unsolved, unless a filter says otherwise",
+            **{name: str(part) for name, part in asdict(wanted).items() if part},
+            **({"split": split} if split else {}),
+            **({"open_licenses": ", ".join(settings.open_licenses)} if is_folder else {}),
+        }
+        release, manifest = (
+            releases.record(connection, release_name, used) if release_name else (None, None)
+        )
+        if is_folder:
+            named = {"release": release_name} if release_name else {}
+            dataset.write_folder(connection, path, splits, named | used, manifest)
+        else:
+            export.write(connection, path)
+            if manifest:
+                _write_manifest(path.with_name(f"{path.name}.manifest.json"), manifest)
+        left_out = value(connection, "SELECT count(*) FROM problems") - count
+    return Exported(count, left_out, is_folder, with_text, splits, release)
+
+
+def _write_manifest(path: Path, manifest: object) -> None:
+    try:
+        path.write_text(json.dumps(manifest, indent=1))
+    except OSError as error:
+        raise StoppedError(f"{path} cannot be written: {error.strerror}") from error

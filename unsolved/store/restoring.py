@@ -1,0 +1,49 @@
+"""Bring back what an imported row of our own export says beyond its text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from unsolved.records import Imported, State
+from unsolved.store import decisions
+from unsolved.store.connection import Connection, insert, rows
+from unsolved.store.decisions import Decision
+from unsolved.store.identity import digest
+
+_WHO = "import"
+_UNDATED = datetime(1970, 1, 1)  # which `reviews` leaves out, so that it does not pass for a review
+
+
+def restore(connection: Connection, given: Mapping[str, Imported], new: set[str]) -> None:
+    """Restore verdicts and later evidence. `new` are those of `given` just through dedup."""
+    if not given:
+        return
+    made = []
+    for key in sorted(new & given.keys()):
+        row = given[key]
+        if row.state is State.REJECTED and not row.problem.doubts:
+            made.append(Decision("reject", key, at=row.reviewed_at or _UNDATED))
+        elif row.reviewed_at and row.state is State.ACCEPTED:
+            made.append(Decision("accept", key, at=row.reviewed_at))
+        for position, item in enumerate(row.later):
+            later = f"import:{digest(item.title, str(item.url).split('#')[0])}"
+            query = "INSERT OR IGNORE INTO works (id, is_paper, title) VALUES (?, false, ?)"
+            connection.execute(query, [later, item.title])
+            change = {"status": item.claim.replace(" ", "_"), "quote": item.quote, "url": item.url}
+            place = {"problem_id": key, "work_id": later, "position": position}
+            insert(connection, "status_changes", [place | change])
+    query = """SELECT first, second, likeness FROM pairs
+        WHERE first IN (SELECT unnest($1::VARCHAR[]))
+        AND second IN (SELECT unnest($1::VARCHAR[]))"""
+    for first, second, likeness in (row.values() for row in rows(connection, query, list(given))):
+        if new.isdisjoint((first, second)):
+            continue
+        a, b = given[first], given[second]
+        at = min(a.reviewed_at or _UNDATED, b.reviewed_at or _UNDATED)
+        if likeness != "related" and a.state is b.state is State.ACCEPTED:
+            made.append(Decision("distinct", first, second, at=at))
+        elif likeness != "same" and (a.duplicate_of == second or b.duplicate_of == first):
+            made.append(Decision("same", first, second, at=at))
+    if made:
+        decisions.record(connection, _WHO, made)
