@@ -30,7 +30,8 @@ STOPWATCH = """() => {
   window.shown = [];
   addEventListener("keydown", (event) => (window.pressed = event.timeStamp), true);
   new MutationObserver(() => requestAnimationFrame(() => setTimeout(() =>
-    shown.push(performance.now() - pressed)))).observe(document.getElementById("card"), {childList: true});
+    shown.push(performance.now() - pressed))))
+    .observe(document.getElementById("card"), {childList: true});
 }"""
 
 
@@ -46,10 +47,11 @@ def fill(settings: unsolved.Settings, count: int) -> None:
             INSERT INTO works SELECT w.* REPLACE (new_work AS id)
             FROM (SELECT DISTINCT new_work, old_work FROM copies) JOIN works w ON id = old_work;
             INSERT INTO readings SELECT r.* REPLACE (new_work AS work_id, md5(new_work) AS key)
-            FROM (SELECT DISTINCT new_work, old_work FROM copies) JOIN readings r ON work_id = old_work;
+            FROM (SELECT DISTINCT new_work, old_work FROM copies)
+            JOIN readings r ON work_id = old_work;
             INSERT INTO problems SELECT new_id, new_work, NULL FROM copies;
             INSERT INTO revisions SELECT r.* REPLACE (new_id AS problem_id, [] AS names,
-                question || i AS question, statement || i AS statement, spans || repeat(' ', i % 97) AS spans)
+                question || i AS question, statement || i AS statement)
             FROM copies JOIN revisions r ON problem_id = old_id;
             INSERT INTO review_items SELECT new_id, 1, NULL, NULL, 'undefined_term', 'synthetic'
             FROM copies WHERE i % 3 = 0;

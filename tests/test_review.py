@@ -122,7 +122,8 @@ def test_edit_outlives_mining_again_and_can_be_undone(ids):
     ]
 
 
-def test_edit_goes_through_dedup(ids):
+def test_edit_goes_through_dedup_even_after_an_upgrade(ids, monkeypatch):
+    monkeypatch.setattr("unsolved.pipeline.dedup._RULES", 999)
     action = edit(ids[0], QUESTIONS[1])
     assert unsolved.problem(ids[1])["duplicate_of"] == ids[0]
     client().post(f"/api/undo/{action}")

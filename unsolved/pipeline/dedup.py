@@ -69,7 +69,9 @@ class Dedup:
         vectors: dict[str, Vector],
     ) -> None:
         """Take in problems that were just stored, in the transaction that stored them."""
-        if similar.dedup_settings(connection) != fingerprint(self._settings):
+        # Older rules may stay until the next run judges the store again; the vectors still fit.
+        stored, own = str(similar.dedup_settings(connection)), fingerprint(self._settings)
+        if stored.rsplit(" ", 1)[0] != own.rsplit(" ", 1)[0]:
             self._changed_meanwhile()
         if not changed and not gone:
             return

@@ -14,9 +14,12 @@ let decided = 0;
 let busy = false;
 let saving = Promise.resolve();
 let unsaved = 0;
+let errorUntil = 0;
 
 function say(message, isError = false) {
   const line = document.getElementById("message");
+  if (!isError && Date.now() < errorUntil) return; // a later success must not hide a failure
+  errorUntil = isError ? Date.now() + 8000 : 0;
   line.textContent = message;
   line.className = isError ? "error" : "";
 }
