@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
-from helpers import QUESTIONS, write_questions
+from helpers import QUESTIONS, write_questions, write_rows
 
 import unsolved
 from unsolved.pipeline.deciding import Desk
@@ -99,6 +99,17 @@ def test_stale_tab_overwrites_nothing(ids):
     assert unsolved.problem(ids[0])["state"] == "rejected"
     history = client().get(f"/problem/{ids[0]}").text
     assert re.findall(r"ann:\s+<strong>(\w+)", history) == ["reject", "accept", "undo"]
+
+
+def test_verdict_on_one_pair_does_not_make_its_neighbour_stale():
+    rows = [{"text": f"If $k>{n}$, {QUESTIONS[7].lower()}"} for n in (2, 3, 4)]
+    unsolved.import_file(write_rows("rows.jsonl", rows))
+    doubted = unsolved.problems(where=unsolved.Filter(reason="doubtful_duplicate"))
+    kept = {record["duplicate_of"] for record in doubted} - {record["id"] for record in doubted}
+    choices = [choice(r["id"], "same", other=r["duplicate_of"]) for r in doubted]
+    choices.append(choice(kept.pop(), "accept"))
+    assert client().post("/api/decide", json=choices[0]).status_code == 200
+    assert client().post("/api/decide", json=choices[-1]).status_code == 200
 
 
 def test_edit_outlives_mining_again_and_can_be_undone(ids):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from unsolved.pipeline.dedup import Dedup, as_stored
 from unsolved.pipeline.embedding import Vector, embed
@@ -23,7 +23,7 @@ class Desk:
         embed(["ready"], self.settings.embedding_model)
         self.dedup.index.load(self.settings)
 
-    def decide(self, made: Sequence[Decision], seen: Collection[str], stamp: str) -> int:
+    def decide(self, made: Sequence[Decision], seen: Sequence[str], stamp: str) -> int:
         """Return the action's number. `stamp` is what the problems `seen` had when shown."""
         edited = [decision for decision in made if decision.verdict == "edit"]
         vectors = self._prepared(

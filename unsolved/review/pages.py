@@ -90,6 +90,7 @@ def one_card(desk: AtDesk, item: str, spot: bool = False, asking: bool = True) -
     )
     return {
         "due": is_accepted if spot else pending,
+        "other": shown.problem["duplicate_of"],
         "html": filled("card.html", card=shown, spot=spot),
     }
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -61,9 +61,10 @@ def undo(connection: Connection, who: str, action: int) -> list[Row]:
     return made
 
 
-def stamp(connection: Connection, ids: Collection[str]) -> str:
-    """Return a mark that changes whenever some problems, or the decisions on them, do."""
-    query = f"""SELECT concat((SELECT max(number) FROM decisions WHERE {_ON_ANY}), '.',
+def stamp(connection: Connection, ids: Sequence[str]) -> str:
+    """Return a mark for a problem, or a pair, that changes with its text and its own decisions."""
+    query = """SELECT concat((SELECT max(number) FROM decisions WHERE if(topic = 'pair',
+            list_has_all($1::VARCHAR[], [problem_id, other_id]), problem_id = $1[1])), '.',
         (SELECT sum(revision) FROM states WHERE list_contains($1::VARCHAR[], problem_id)))"""
     return str(value(connection, query, list(ids)))
 

@@ -9,6 +9,7 @@ export class Queue {
     this.options = options;
     this.items = [];
     this.cards = new Map();
+    this.others = new Map();
     this.skipped = new Set();
     this.total = 0;
   }
@@ -24,7 +25,13 @@ export class Queue {
   card(item) {
     if (!this.cards.has(item)) {
       const card = get("/api/card", { ...this.options, item }).then(json);
-      card.then(preload, () => this.cards.delete(item));
+      card.then(
+        (loaded) => {
+          this.others.set(item, loaded.other);
+          preload(loaded);
+        },
+        () => this.cards.delete(item),
+      );
       this.cards.set(item, card);
     }
     return this.cards.get(item);
@@ -38,6 +45,11 @@ export class Queue {
   drop(gone) {
     this.items = this.items.filter((item) => !gone.includes(item));
     gone.forEach((item) => this.cards.delete(item));
+  }
+
+  // Which of two close problems is kept may have changed, so these cards are fetched again.
+  forgetPairsWith(ids) {
+    for (const [item, other] of this.others) if (ids.includes(other)) this.cards.delete(item);
   }
 
   putFirst(item) {

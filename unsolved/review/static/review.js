@@ -60,6 +60,7 @@ async function show() {
       refilled = true;
     }
     if (!queue.items.length) break;
+    if (!queue.cards.has(queue.items[0])) await saving;
     const next = await queue.card(queue.items[0]);
     if (next.due) {
       display(next.html);
@@ -95,7 +96,7 @@ async function decide(verdict, more = {}) {
   steps.push(step);
   count(step, 1);
   queue.drop(gone);
-  queue.cards.delete(other);
+  queue.forgetPairsWith(verdict === "distinct" ? [] : gone);
   await show();
 }
 
