@@ -78,6 +78,9 @@ def test_loop_is_bounded(model):
     ("changes", "fault"),
     [
         ({"statement": ASKED.replace("10", "100")}, "formula $n \\geq10$ is missing"),
+        ({"statement": ASKED.replace("10$", "10+n$")}, "is missing or changed"),
+        ({"statement": ASKED.replace("7", "eight")}, "number 8 is not in the document"),
+        ({"statement": f"{ASKED} Here $n<2^n$."}, "is not in the document"),
         ({"statement": ASKED.replace("7", "many")}, "number 7 is missing"),
         ({"statement": f"{ASKED} It holds for 35 graphs."}, "35 is not in the document"),
         ({"statement": rf"{ASKED} Here $f(G) \leq \alpha(G)+\beta(G)$."}, "is not in the document"),
@@ -99,7 +102,7 @@ def test_what_a_model_invents_is_caught_by_code(model, changes, fault):
 
 
 def test_respelling_is_no_fault():
-    assert not grounding.faults("For 2, $3n$ is odd?", "Is $3n$ odd?", "2, 3", True)
+    assert not grounding.faults("For 2, $3n$ is odd?", "Is $3n$ odd?", "2, $3n$", True)
     question = r"Is $\left|A\right| \le 2^{n},n>0$ for the 3 sets of Theorem 4.1 [12], as in (5)?"
     assert not grounding.faults(
         r"Is $|A|\leq 2^n$ for $n>0$ and three sets?", question, question, True
@@ -190,6 +193,27 @@ def test_upgrade_keeps_ids_and_decisions_and_is_not_undone(model, settings):
     assert unsolved.mine("moved.tex").unchanged == 1
     after = [(r["id"], r["state"], r["engine"]) for r in unsolved.problems()]
     assert after == [(before[0], "rejected", "m"), (before[1], "accepted", "m")]
+
+
+def test_upgrade_leaves_what_a_person_accepted(model, settings):
+    unsolved.mine("a.tex")
+    with connection.transaction(settings) as store:
+        decisions.record(
+            store, "someone", [decisions.Decision("accept", unsolved.problems()[0]["id"])]
+        )
+    before = unsolved.problems()
+    assert mine() == before
+    assert len(model.asked("refiner")) == 1
+
+
+def test_one_candidate_cannot_swallow_another(model):
+    write_questions("a.tex", *QUESTIONS[1:3])
+    wide = span(0, "Does every bridgeless", "corners of a square") | {"last_block": 1}
+    verdicts = [
+        {"candidate": n, "verdict": "confirm", "span": s} for n, s in ((1, wide), (2, None))
+    ]
+    model.script("extractor", {"verdicts": verdicts, "added": []})
+    assert [record["state"] for record in mine()] == ["needs_review", "accepted"]
 
 
 def test_only_the_doubtful_are_paid_for(model):

@@ -143,6 +143,7 @@ def test_passing_faults_are_ridden_out(model, command, recorded):
         (error(429, "x", code="project_spend_limit_exceeded"), 1, "no credit"),
         (error(200, "x", code=402), 1, "no credit"),
         (error(401, f"Incorrect API key provided: {KEY}."), 1, "401"),
+        (error(400, "x is not a valid model ID"), 1, "valid model"),
         (error(404, "no such model"), 1, "no such model"),
         ((*error(429, "slow down"), {"Retry-After": "9000"}), 1, "rate-limiting"),
         (error(500, "oops"), 6, "failing"),
@@ -194,6 +195,15 @@ def test_budget_is_a_hard_stop_that_can_be_resumed(model, command, monkeypatch):
     assert len({json.dumps(body) for body in model.bodies}) == 12
 
 
+def test_bad_replies_are_not_paid_for_again_after_a_stop(model, command, monkeypatch):
+    monkeypatch.setenv("UNSOLVED_PRICES", '{"m": [0, 100]}')
+    monkeypatch.setenv("UNSOLVED_OUTPUT_TOKENS", "100")
+    monkeypatch.setenv("UNSOLVED_CONCURRENCY", "1")
+    write_questions("a.tex", *QUESTIONS[1:3])
+    model.script("refiner", *["not JSON"] * 9)
+    assert [mine(command, "--budget", "0.025")[0] for _ in range(4)] == [3, 3, 3, 0]
+
+
 def test_concurrency_is_bounded(model, command, monkeypatch):
     monkeypatch.setenv("UNSOLVED_CONCURRENCY", "2")
     write_questions("a.tex", *QUESTIONS[1:5])
@@ -229,6 +239,21 @@ def test_batch_files_give_what_a_live_run_gives(model, command):
     assert unsolved.problems() == unsolved.problems(live)
     costs = [unsolved.stats(s).model_usage[1]["cost"] for s in (None, live)]
     assert costs[0] == pytest.approx(costs[1] / 2)
+
+
+def test_batch_ends_though_a_request_always_fails(model, command):
+    model.script("refiner", *[error(400, "invalid_prompt")] * 9)
+    for _ in range(4):
+        status, summary = mine(command, "--batch")
+        model.finish()
+    assert (status, summary["needs_review"]) == (0, 1)
+
+
+def test_live_run_does_not_pay_for_what_a_batch_has(model, command):
+    mine(command, "--batch")
+    assert (mine(command)[0], model.bodies) == (3, [])
+    model.finish()
+    assert (mine(command)[0], len(model.asked("extractor"))) == (0, 1)
 
 
 def test_foreign_batch_file_is_reported(command, recorded):

@@ -82,8 +82,14 @@ def test_dataset_folder_has_text_only_under_open_licences(corpus, command, tmp_p
         pdf("Local", "Ann Writer", "Question 1. Is there an odd perfect number?")
     )
     unsolved.mine("a.pdf")
+    command("export", "set/")
+    Path("set/data/notes.txt").write_text("mine")
+    Path("set/README.md").write_text(Path("set/README.md").read_text() + "Cite us.")
     for _ in range(2):
         status, printed = command("export", "set/", "--split", "0.3", "--release", "v1")
+    assert Path("set/README.md").read_text().endswith("Cite us.")
+    assert Path("set/data/notes.txt").exists()
+    assert command("export", "set/", "--split", "0.9", "--release", "v1")[0] == 2
     assert (status, "3 with text; 5 without" in printed) == (0, True)
     loaded = datasets.load_dataset("set", cache_dir=tmp_path / "cache")
     rows = [row for part in ("train", "test") for row in loaded[part]]
@@ -125,6 +131,7 @@ def test_export_import_export_loses_nothing(suffix):
     unsolved.mine([EXAMPLES, "early.pdf", "later.pdf"])
     plain = [r["id"] for r in unsolved.problems() if r["state"] == "accepted" and not r["related"]]
     decide("reject", plain[0], reason="vague")
+    decide("edit", plain[1], status="partially_solved", status_as_of="2026-01-01")
     decide("accept", plain[1])
     first = unsolved.problems()
     assert {r["proposed_status"] for r in first} == {None, "solved"}
@@ -135,6 +142,8 @@ def test_export_import_export_loses_nothing(suffix):
         assert json.loads(after.pop("status_evidence")) == json.loads(before.pop("status_evidence"))
         assert after == before | {"source_id": before["id"]}
     assert unsolved.import_file(f"a.{suffix}").found == 0
+    unsolved.mine([EXAMPLES, "early.pdf"], fresh)
+    assert unsolved.problem(plain[1], fresh)["open_status"] == "partially_solved"
 
 
 def test_search(corpus, command):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
-from helpers import QUESTIONS, write_questions, write_rows
+from helpers import QUESTIONS, tex, write_questions, write_rows
 
 import unsolved
 from unsolved.pipeline.deciding import Desk
@@ -139,6 +139,16 @@ def test_edit_goes_through_dedup_even_after_an_upgrade(ids, monkeypatch):
     assert unsolved.problem(ids[1])["duplicate_of"] == ids[0]
     client().post(f"/api/undo/{action}")
     assert unsolved.problem(ids[1])["duplicate_of"] is None
+
+
+def test_dropped_passage_leaves_the_context():
+    body = "Throughout this paper, all graphs are finite. "
+    body += rf"\begin{{question}}{QUESTIONS[1]}\end{{question}}"
+    Path("a.tex").write_bytes(tex(body))
+    unsolved.mine("a.tex")
+    (record,) = unsolved.problems()
+    edit(record["id"], QUESTIONS[1])
+    assert (len(record["context"]), unsolved.problems()[0]["context"]) == (1, [])
 
 
 def test_pages_work_when_a_kept_file_is_gone(ids, settings):

@@ -128,6 +128,7 @@ def test_a_queue_is_cleared_by_keyboard_while_a_crawl_writes(opened, services):
     solved, edited, rejected = unsolved.problems(where=unsolved.Filter(paper="2603.00001"))
     assert (solved["open_status"], solved["review_reasons"]) == ("solved", [])
     assert "We answer" in solved["status_evidence"]
+    assert solved["status_as_of"] == solved["reviewed_at"].date()
     assert (edited["state"], rejected["state"]) == ("accepted", "rejected")
     assert edited["self_contained_problem"].startswith(asked[0])
     assert {"term": "hoop", "page": 1, "quote": asked[0]} in edited["context"]

@@ -403,6 +403,7 @@ class Imported:
     own_id: str | None = None
     state: State | None = None
     reviewed_at: datetime | None = None
+    status_as_of: date | None = None
     duplicate_of: str | None = None
     later: tuple[Evidence, ...] = ()  # that a pending change of status rests on
     context_pages: tuple[int | None, ...] = ()

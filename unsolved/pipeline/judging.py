@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from unsolved.agents.llm.client import Client
 from unsolved.agents.llm.replies import BadReplyError
 from unsolved.agents.modelled.critics import is_discerning
@@ -15,8 +13,8 @@ from unsolved.store.connection import Row, transaction
 _NEAR = 0.82  # the cosine from which neighbours in different works are worth a question
 
 
-def judge_pairs(client: Client, every_doubtful: bool) -> None:
-    """Judge the pairs that a model's records are in, or also all other doubtful ones."""
+def judge_pairs(client: Client, every_doubtful: bool) -> list[str]:
+    """Judge the pairs with a model's record, or all doubtful ones too; return any notices."""
     settings = client.settings
     with transaction(settings) as connection:
         pairs = similar.unjudged(connection, _NEAR, every_doubtful)
@@ -28,6 +26,12 @@ def judge_pairs(client: Client, every_doubtful: bool) -> None:
             states.settle(connection, [pair["first"], pair["second"]])
 
     client.source = "pairs"
-    with suppress(PendingError, BadReplyError):
-        if pairs and is_discerning(client, "judge"):
-            client.each(judge, pairs)
+    try:
+        if pairs and not is_discerning(client, "judge"):
+            return ["no pair was judged, as the judge approves of plainly wrong statements"]
+        client.each(judge, pairs)
+    except BadReplyError as error:
+        return [f"some pairs were not judged: {error}"]
+    except PendingError:
+        pass
+    return []

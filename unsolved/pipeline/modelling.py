@@ -63,7 +63,8 @@ class Modelling:
         later = settings.batch or settings.batch_in or settings.batch_out
         way: Way = "estimate" if estimate else "later" if later else "live"
         self.client = Client(settings, self._replies, way, summary.usage)
-        if way == "live" or (settings.batch and not estimate):
+        self._reaches_server = way == "live" or (settings.batch and not estimate)
+        if self._reaches_server:
             self.client.server.check_settings()
         if settings.batch and (settings.batch_in or settings.batch_out):
             raise UsageError("--batch uses the server's Batch API, so it takes no files")
@@ -77,7 +78,8 @@ class Modelling:
         """Name all that decides what the model engine makes of a file."""
         settings = self._settings
         models = [settings.model_for(role) for role in ROLES]
-        return f"{models} {bool(settings.vision_model)} {settings.mode} {prompts_hash()}"
+        limits = settings.context_tokens, settings.output_tokens
+        return f"{models} {bool(settings.vision_model)} {settings.mode} {limits} {prompts_hash()}"
 
     def engine(self, given: Input) -> Engine:
         from unsolved.agents.modelled.engine import Engine
@@ -92,15 +94,20 @@ class Modelling:
         from unsolved.pipeline.judging import judge_pairs
 
         self._begin()
+        unfinished = None
         try:
             yield
-            judge_pairs(self.client, run.judges_every_doubt)
+            self._summary.notices += judge_pairs(self.client, run.judges_every_doubt)
             self._send_off()
+        except BaseException:
+            unfinished = self.client.source
+            raise
         finally:
-            # While replies are pending the bad ones are kept, or the rounds would never end.
-            if self.client.spoiled and not self.client.pending:
+            # Bad replies are kept while their work goes on, or it would never get past them.
+            spoiled = [key for key, source in self.client.spoiled.items() if source != unfinished]
+            if spoiled and not self.client.pending:
                 with transaction(self._settings) as connection:
-                    ledger.spoil(connection, self.client.spoiled)
+                    ledger.spoil(connection, spoiled)
             self.note_prices()
 
     def _citing(self, work: Metadata) -> list[Citing]:
@@ -116,11 +123,11 @@ class Modelling:
         asked = {exchange.key: exchange for _, exchange in sent}
         if path := self._settings.batch_in:
             try:
-                text = self.client.server.redacted(decode(path.read_bytes()))
+                text = decode(path.read_bytes())
             except (OSError, UnreadableError) as error:
                 raise UsageError(f"{path} cannot be read: {error}") from error
-            self._take(batch.results(text), asked, str(path))
-        batch_ids = {batch_id for batch_id, _ in sent if batch_id and self._settings.batch}
+            self._take(batch.results(text, self.client.server), asked, str(path))
+        batch_ids = {batch_id for batch_id, _ in sent if batch_id and self._reaches_server}
         for batch_id in sorted(batch_ids):
             if ended := batch.collect(self.client.server, batch_id):
                 lacking = {e.key for b, e in sent if b == batch_id} - {r.key for r in ended[0]}
@@ -130,6 +137,10 @@ class Modelling:
                 if lacking:
                     cause = f"{counted(len(lacking), 'request')} got no reply ({ended[1]})"
                     self._summary.failures.append(Failure(batch_id, cause))
+                if broke := next((r.fault for r in ended[0] if r.is_unpaid), None):
+                    raise StoppedError(f"the model's account has no credit left ({broke})")
+            else:
+                self.client.under_way |= {e.key for b, e in sent if b == batch_id}
 
     def _send_off(self) -> None:
         self._summary.usage.pending = len(self.client.pending)
@@ -151,7 +162,10 @@ class Modelling:
     def _take(self, results: Iterable[batch.Result], asked: dict[str, Exchange], name: str) -> None:
         listed = list(results)
         with transaction(self._settings) as connection:
-            known = ledger.answered(connection, [result.key for result in listed if result.key])
+            known = (
+                ledger.answered(connection, [result.key for result in listed if result.key])
+                - asked.keys()
+            )
         faults: Counter[str] = Counter()
         held: list[Exchange] = []
         self._replies.held = held

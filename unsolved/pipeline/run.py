@@ -136,7 +136,7 @@ class Run:
             d.detail for p in mined.problems for d in p.doubts if d.reason is Reason.MODEL_FAILED
         ]
         self.summary.notices += [
-            f"{given.source}: sent to review, as {cause}" for cause in set(failed)
+            f"{given.source}: {cause}; `--only needs_review` tries again" for cause in set(failed)
         ]
         self.summary.superseded += len(saved.gone)
         self.summary.status_changes += changes

@@ -7,7 +7,7 @@ import re
 from dataclasses import asdict
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Path, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, StringConstraints
@@ -23,7 +23,7 @@ from unsolved.review import sources
 from unsolved.review.pages import AtDesk
 from unsolved.review.rendering import page
 from unsolved.store import reviewing, works
-from unsolved.store.connection import Row, transaction
+from unsolved.store.connection import Row, now, transaction
 from unsolved.store.decisions import Decision
 
 router = APIRouter(prefix="/api")
@@ -79,12 +79,12 @@ def decide(desk: AtDesk, choice: Choice) -> dict[str, int]:
         # Only those that were shown as waiting, and that nobody has decided on since.
         others = sorted(undecided.intersection(choice.paper or ()) - {choice.id})
         made += [Decision(choice.verdict, key, detail=made[-1].detail) for key in others]
-    seen = [choice.id, str(choice.other)] if is_pair else [choice.id]
+    seen = [choice.id, *filter(None, [problem["duplicate_of"]])]
     return {"action": desk.decide(made, seen, choice.stamp)}
 
 
 @router.post("/undo/{action}")
-def undo(desk: AtDesk, action: int) -> dict[str, int]:
+def undo(desk: AtDesk, action: Annotated[int, Path(lt=2**62)]) -> dict[str, int]:
     desk.undo(action)
     return {"undone": action}
 
@@ -124,11 +124,13 @@ def _on_change(problem: Row, choice: Choice) -> list[Decision]:
     made = [Decision(choice.verdict, choice.id, choice.other)]
     if choice.verdict == "confirm":
         status = choice.edit.status if choice.edit else change["status"]
-        summary = f"A reviewer confirmed a later paper's claim: “{change['quote']}”"
-        made.append(
-            Decision("edit", choice.id, detail={"status": status, "status_summary": summary})
-        )
+        detail = {"status": status, **_vouched("A reviewer confirmed a later paper's claim.")}
+        made.append(Decision("edit", choice.id, detail=detail))
     return made
+
+
+def _vouched(summary: str) -> Row:
+    return {"status_summary": summary, "status_as_of": f"{now():%Y-%m-%d}"}
 
 
 def _on_problem(desk: Desk, problem: Row, choice: Choice) -> list[Decision]:
@@ -153,7 +155,14 @@ def _changes(desk: Desk, problem: Row, edit: Edit) -> Row:
     given: Row = {"statement": edit.statement, "status": edit.status, "tag": edit.tag or None}
     changes = {name: content for name, content in given.items() if content != problem[name]}
     if "status" in changes:
-        changes["status_summary"] = "A reviewer set the status."
+        changes |= _vouched("A reviewer set the status.")
+    middles = {p["quote"]: p["quote"][len(p["quote"]) // 2 :][:30] for p in problem["context"]}
+    dropped = [
+        q
+        for q, part in middles.items()
+        if part in problem["statement"] and part not in edit.statement
+    ]
+    changes |= {"dropped": dropped} if dropped else {}
     if edit.field != problem["field"]:
         changes |= {"area": FIELDS[edit.field], "field": edit.field}
     if edit.passages:

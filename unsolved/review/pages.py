@@ -64,7 +64,7 @@ def review(request: Request, desk: AtDesk, _: Wanted) -> HTMLResponse:
 def items(desk: AtDesk, wanted: Wanted, spot: bool = False, skipped: int = 0) -> dict[str, Any]:
     with transaction(desk.settings) as connection:
         chosen = reviewing.sample if spot else reviewing.queue
-        ids, total = chosen(connection, wanted, _QUEUE_PART + max(skipped, 0))
+        ids, total = chosen(connection, wanted, _QUEUE_PART + min(max(skipped, 0), 10**6))
         lacking = [] if spot else reviewing.wanted_works(connection, wanted)
     listed = [*ids, *(f"work:{work_id}" for work_id in lacking if len(ids) == total)]
     return {"items": listed, "total": total + len(lacking)}

@@ -9,6 +9,8 @@ from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
 
+from dateutil.parser import parse as parse_date
+
 from unsolved.records import (
     Doubt,
     Evidence,
@@ -48,6 +50,9 @@ def read_collection(path: Path) -> tuple[list[Imported], list[Failure]]:
             failures.append(Failure(f"{path}, {place}", row))
         elif any(_text(row, name) for name in TEXT_COLUMNS):
             problems.append(_as_ours(_imported(row, str(path), len(problems)), row))
+            if (written := _text(row, "paper_date")) and not problems[-1].metadata.published:
+                cause = f"it is taken without its paper_date “{written}”; write that as YYYY-MM-DD"
+                failures.append(Failure(f"{path}, {place}", cause))
         elif any(_text(row, name) or _list(row, name) for name in row):
             failures.append(Failure(f"{path}, {place}", "it has no text"))
     return problems, failures
@@ -89,10 +94,18 @@ def _strings(row: Row, name: str, separator: str = ";") -> tuple[str, ...]:
 
 
 def _date(row: Row, name: str) -> date | None:
+    """Return a whole date that can be read in only one way."""
+    text = _text(row, name) or ""
+    orders = (False,) if re.match(r"\d{4}\D", text) else (False, True)
     try:
-        return date.fromisoformat((_text(row, name) or "")[:10])
-    except ValueError:
+        readings = {
+            parse_date(text, default=default, dayfirst=day_first).date()
+            for default in (datetime(2000, 1, 1), datetime(2001, 2, 2))
+            for day_first in orders
+        }
+    except (ValueError, OverflowError):
         return None
+    return readings.pop() if len(readings) == 1 else None
 
 
 def _imported(row: Row, source: str, position: int) -> Imported:
@@ -178,8 +191,9 @@ def _as_ours(imported: Imported, row: Row) -> Imported:
         evidence_urls=tuple(url for url in imported.evidence_urls if url not in urls),
         own_id=key,
         state=State(state),
+        status_as_of=_date(row, "status_as_of"),
         reviewed_at=_moment(row, "reviewed_at"),
-        duplicate_of=_text(row, "duplicate_of") if state == State.DUPLICATE else None,
+        duplicate_of=_text(row, "duplicate_of"),
         later=tuple(
             Evidence(e["claim"], e["snippet"], None, e.get("title"), e["url"]) for e in pending
         ),

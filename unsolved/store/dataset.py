@@ -14,13 +14,13 @@ from unsolved.store.export import ROWS, write
 from unsolved.store.selecting import LICENSE
 
 _MARK = "Made by `unsolved`"
+_KEPT_BELOW = "<!-- What you write below this line is kept. -->\n"
 _OURS = ("README.md", "manifest.json", "data")
 _TEXTS = (
     "original_question",
     "self_contained_problem",
     "status_search_result",
     "context",
-    "review_details",
 )
 _LOCAL = r"^(?:file://|/|[A-Za-z]:\\).*[/\\]"
 _COUNTED = {
@@ -29,6 +29,7 @@ _COUNTED = {
     "Source": """CASE WHEN regexp_matches(question_link, '^https?://')
         THEN regexp_extract(question_link, '//([^/]+)', 1) ELSE 'a file' END""",
     "Licence": LICENSE.format("license"),
+    "State": "state",
     "Engine": "engine",
 }
 
@@ -44,6 +45,7 @@ def withhold(connection: Connection, allowed: Collection[str]) -> int:
     connection.execute(
         f"""CREATE OR REPLACE TEMP TABLE {ROWS} AS
         SELECT * EXCLUDE (place) REPLACE ({texts}, {paths},
+            []::VARCHAR[] AS review_details,  -- they may quote other papers
             list_transform(status_evidence_urls, lambda url: regexp_replace(url, $local, ''))
                 AS status_evidence_urls,
             -- Another paper's sentence is under that paper's licence.
@@ -75,23 +77,25 @@ def write_folder(
     ):
         raise UsageError(f"cannot export to {folder}: it has files that would be overwritten")
     try:
-        folder.mkdir(exist_ok=True)
+        old_card = card.read_text(encoding="utf-8", errors="replace") if card.exists() else ""
+        (folder / "data").mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder, prefix=".export-") as scratch:
             draft = Path(scratch)
             (draft / "data").mkdir()
-            for name in splits or ["train"]:
+            names = [name for name, size in (splits or {"train": 1}).items() if size]
+            for name in names:
                 only = f"WHERE split = '{name}'" * bool(splits)
-                if not splits or splits[name]:
-                    write(connection, draft / f"data/{name}.parquet", f"FROM {ROWS} {only}")
-            files = sorted(path.stem for path in (draft / "data").iterdir())
-            (draft / "README.md").write_text(_card(connection, files, settings), encoding="utf-8")
+                write(connection, draft / f"data/{name}.parquet", f"FROM {ROWS} {only}")
+            added = old_card.partition(_KEPT_BELOW)[2]
+            new_card = f"{_card(connection, names, settings)}\n{_KEPT_BELOW}{added}"
+            (draft / "README.md").write_text(new_card, encoding="utf-8")
             if manifest:
                 (draft / "manifest.json").write_text(json.dumps(manifest, indent=1))
-            for name in _OURS:
-                if (folder / name).exists():
-                    (folder / name).rename(draft / f"old-{name}")
-                if (draft / name).exists():
-                    (draft / name).rename(folder / name)
+            for old in ("manifest.json", *re.findall(r"path: (data/\w+\.parquet)", old_card)):
+                if not (draft / old).exists():
+                    (folder / old).unlink(missing_ok=True)
+            for file in [path for path in draft.rglob("*") if path.is_file()]:
+                file.replace(folder / file.relative_to(draft))
     except OSError as error:
         raise StoppedError(f"{folder} cannot be written: {error}") from error
 
@@ -121,14 +125,15 @@ configs:
 
 # Open problems in mathematics
 
-{_MARK}: {total} problems from {works} works. A person has decided on {reviewed} of them; the others
-passed automatic checks only. A status is what the source says, as of `status_as_of`.
+{_MARK}: {total} problems from {works} works.
+A person has decided on {reviewed} of them; the `state` of the others comes from automatic checks.
+A status is what the source or a reviewer says, as of `status_as_of`.
 
 ## Licences
 
 Each row's text is under the licence of the work that it quotes, in `license`; credit `authors`.
 {with_text} rows have their text. The other {total - with_text} have only an id, a link,
-metadata and tags, because their works grant no right to pass them on (`text_included`).
+metadata and tags, because no licence is known that lets their text be passed on (`text_included`).
 
 ## Counts
 

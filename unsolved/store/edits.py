@@ -45,6 +45,12 @@ def _edited(base: Row, changes: list[Row]) -> Row:
     row, spans = dict(base), json.loads(base["spans"])
     for change in changes:
         row |= {name: change[name] for name in _EDITABLE if name in change}
+        if dropped := change.get("dropped"):
+            kept = [
+                at for at, passage in enumerate(row["context"]) if passage["quote"] not in dropped
+            ]
+            row["context"] = [row["context"][at] for at in kept]
+            spans["context"] = [spans["context"][at] for at in kept]
         for added in change.get("passages", ()):
             row["context"] = [*row["context"], {k: added[k] for k in ("term", "page", "quote")}]
             spans["context"].append(added["span"])

@@ -30,7 +30,7 @@ def spoil(connection: Connection, keys: Collection[str]) -> None:
 
 
 def answered(connection: Connection, keys: Collection[str]) -> set[str]:
-    query = f"SELECT key FROM exchanges WHERE NOT spoiled AND {_AMONG}"
+    query = f"SELECT key FROM exchanges WHERE {_AMONG}"
     return {row["key"] for row in rows(connection, query, list(keys))}
 
 

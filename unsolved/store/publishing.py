@@ -36,11 +36,13 @@ def publish(
     path = Path(target)
     is_folder = str(target).endswith("/") or not path.suffix
     export.check_target(path, is_folder)
+    if release_name is not None and not release_name.strip():
+        raise UsageError("a release needs a name")
     shares = splitting.shares(split) if split else None
     with transaction(settings) as connection:
         count = export.select(connection, wanted, everything)
-        if is_folder and not count:
-            raise UsageError("no problem is selected, so there is no dataset to write")
+        if (is_folder or release_name) and not count:
+            raise UsageError("no problem is selected, so there is nothing to publish")
         splits = splitting.split(connection, shares) if shares else {}
         with_text = dataset.withhold(connection, settings.open_licenses) if is_folder else count
         used = {

@@ -72,7 +72,7 @@ def ids(connection: Connection, wanted: Filter) -> list[str]:
 
 def with_words(connection: Connection, wanted: Filter, query: str, limit: int) -> list[str]:
     """Return the problems that have every word or "quoted phrase", best those in the question."""
-    terms = [phrase or word for phrase, word in re.findall(r'"([^"]+)"|([^\s"]+)', query)]
+    terms = [phrase or word for phrase, word in re.findall(r'"([^"]+)"|([^\s"]+)', query)][:50]
     text = "concat_ws(' ', problem_id, label, statement, question, title, attributed_to, names)"
 
     def count_in(column: str) -> str:

@@ -53,6 +53,9 @@ details AS (
     SELECT problem_id, list(reason || ': ' || detail ORDER BY reason, detail) AS review_details
     FROM items GROUP BY ALL
 ),
+vouched AS (
+    SELECT problem_id, max(detail ->> 'status_as_of')::DATE AS vouched_on FROM live_decisions GROUP BY ALL
+),
 reviewed AS (SELECT problem_id, max(decided_at) AS reviewed_at FROM reviews GROUP BY ALL)
 SELECT
     work_id AS paper_id,
@@ -81,7 +84,7 @@ SELECT
     published AS paper_date,
     version AS paper_version,
     attributed_to,
-    coalesce(if(proposed_status IS NULL, checked_at::DATE, NULL), published) AS status_as_of,
+    greatest(if(proposed_status IS NULL, checked_at::DATE, NULL), vouched_on, published) AS status_as_of,
     checked_at AS status_checked_at,
     proposed_status,
     reviewed_at,
@@ -102,5 +105,6 @@ FROM chosen
 LEFT JOIN related USING (problem_id)
 LEFT JOIN later USING (problem_id)
 LEFT JOIN details USING (problem_id)
+LEFT JOIN vouched USING (problem_id)
 LEFT JOIN reviewed USING (problem_id)
 ORDER BY work_id, position, problem_id

@@ -10,9 +10,9 @@ from unsolved.store.connection import Connection, Row, now, rows, value
 from unsolved.store.export import ROWS
 
 # What a reader would call a change, and not a new link or a later check.
-_DIGESTS = f"""SELECT id, md5(json_array(original_question, self_contained_problem,
-    open_status, state, proposed_status, taxonomy_level_1, taxonomy_level_2, taxonomy_level_3,
-    license)) AS digest FROM {ROWS}"""
+_DIGESTS = f"""SELECT id, md5(json_array(*COLUMNS(
+    '^(original_question|self_contained_problem|open_status|state|proposed_status|license|split)$'
+    || '|^taxonomy'))) AS digest FROM {ROWS}"""
 
 
 @dataclass(frozen=True)

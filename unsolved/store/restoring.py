@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from datetime import datetime
 
 from unsolved.records import Imported, State
 from unsolved.store import decisions
-from unsolved.store.connection import Connection, insert, rows
+from unsolved.store.connection import Connection, Row, insert, rows
 from unsolved.store.decisions import Decision
 from unsolved.store.identity import digest
 
@@ -22,6 +23,8 @@ def restore(connection: Connection, given: Mapping[str, Imported], new: set[str]
     made = []
     for key in sorted(new & given.keys()):
         row = given[key]
+        if row.reviewed_at:  # as an edit, so that mining its paper does not take it back
+            made.append(Decision("edit", key, detail=_as_reviewed(row), at=row.reviewed_at))
         if row.state is State.REJECTED and not row.problem.doubts:
             made.append(Decision("reject", key, at=row.reviewed_at or _UNDATED))
         elif row.reviewed_at and row.state is State.ACCEPTED:
@@ -41,9 +44,21 @@ def restore(connection: Connection, given: Mapping[str, Imported], new: set[str]
             continue
         a, b = given[first], given[second]
         at = min(a.reviewed_at or _UNDATED, b.reviewed_at or _UNDATED)
-        if likeness != "related" and a.state is b.state is State.ACCEPTED:
+        both_kept = {a.state, b.state} <= {State.ACCEPTED, State.NEEDS_REVIEW}
+        merged = [row.duplicate_of for row in (a, b) if row.state is State.DUPLICATE]
+        if likeness != "related" and both_kept and not (a.duplicate_of or b.duplicate_of):
             made.append(Decision("distinct", first, second, at=at))
-        elif likeness != "same" and (a.duplicate_of == second or b.duplicate_of == first):
+        elif likeness != "same" and (first in merged or second in merged):
             made.append(Decision("same", first, second, at=at))
     if made:
         decisions.record(connection, _WHO, made)
+
+
+def _as_reviewed(row: Imported) -> Row:
+    problem = row.problem
+    detail: Row = {"status": problem.status, "status_summary": problem.status_summary}
+    detail |= {"status_as_of": str(row.status_as_of)} if row.status_as_of else {}
+    if row.state is State.ACCEPTED:
+        detail["statement"] = problem.self_contained_problem
+        detail |= asdict(problem.subject) if problem.subject else {}
+    return detail

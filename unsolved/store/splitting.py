@@ -31,6 +31,8 @@ def shares(text: str) -> dict[str, float]:
     named = {part[1]: float(part[2]) for part in parts if part and float(part[2])}
     if len(named) < max(len(parts), 2):
         raise UsageError(f"--split {text} must be a test share such as 0.1, or like train=9,test=1")
+    if "all" in named:
+        raise UsageError("a split cannot be named all, which the datasets library reserves")
     return {name: share / sum(named.values()) for name, share in named.items()}
 
 

@@ -109,6 +109,7 @@ def save_mined(connection: Connection, mined: Mined) -> Saved:
         return Saved()  # another process got there first
     work_id = _work_of(connection, mined)
     stored_version = value(connection, "SELECT version FROM works WHERE id = ?", work_id)
+    previous = last_reading(connection, work_id)
     reading = {"key": mined.key, "work_id": work_id, "source": mined.source, "read_at": now()}
     details = {"file_hashes": mined.file_hashes, "format": mined.format, "notices": mined.notices}
     insert(
@@ -134,9 +135,19 @@ def save_mined(connection: Connection, mined: Mined) -> Saved:
         )
         for i, p in enumerate(mined.problems)
     ]
-    gone = sorted({row["problem_id"] for row in old if not row["superseded"]} - set(ids))
+    # What a person has accepted stays as they saw it, for as long as the paper does.
+    is_reread = previous and previous.file_hashes == list(mined.file_hashes)
+    approved = _approved(connection, work_id) if is_reread else set()
+    new = [revision for revision in new if revision.problem_id not in approved]
+    gone = sorted({row["problem_id"] for row in old if not row["superseded"]} - {*ids, *approved})
     revisions.supersede(connection, gone)
     return Saved(ids, revisions.append(connection, new), gone, work_id=work_id)
+
+
+def _approved(connection: Connection, work_id: str) -> set[str]:
+    query = """SELECT id FROM problems JOIN standing_decisions ON id = problem_id
+        WHERE work_id = ? AND verdict = 'accept'"""
+    return {row["id"] for row in rows(connection, query, work_id)}
 
 
 def _save_part(connection: Connection, mined: Mined, ids: Sequence[str]) -> Saved:

@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from unsolved.agents.llm.replies import OVERFLOW, error_in
 from unsolved.agents.llm.requests import Dialect, Request
-from unsolved.agents.llm.server import Server
+from unsolved.agents.llm.server import NO_MONEY, Server
 
 _ENDPOINT: Final = "/v1/chat/completions"
 _MOST_LINES, _MOST_BYTES = 50_000, 190_000_000
@@ -24,6 +24,7 @@ class Result:
     key: str | None = None
     body: dict[str, Any] | None = None
     fault: str | None = None
+    is_unpaid: bool = False  # the account has no credit
 
 
 def line(request: Request, dialect: Dialect) -> str:
@@ -31,7 +32,7 @@ def line(request: Request, dialect: Dialect) -> str:
     return json.dumps(asked | {"body": request.body(dialect)}) + "\n"
 
 
-def results(text: str) -> Iterator[Result]:
+def results(text: str, server: Server) -> Iterator[Result]:
     for number, written in enumerate(text.split("\n"), start=1):
         if not written.strip():
             continue
@@ -45,10 +46,16 @@ def results(text: str) -> Iterator[Result]:
         error = error_in(body)
         if not error:
             yield Result(number, key, body)
-        elif OVERFLOW.search(str(error)):
+            continue
+        error = server.redacted_error(error)
+        is_unpaid = bool(NO_MONEY.search(str(error)))
+        # To ask again would bring the same answer, so that is kept as the reply.
+        if OVERFLOW.search(str(error)) or (
+            response.get("status_code") in (400, 413, 422) and not is_unpaid
+        ):
             yield Result(number, key, {"error": error})
         else:
-            yield Result(number, key, fault=str(error.get("message"))[:300])
+            yield Result(number, key, fault=str(error.get("message"))[:300], is_unpaid=is_unpaid)
 
 
 def submit(server: Server, requests: Sequence[Request]) -> Iterator[tuple[str, list[Request]]]:
@@ -79,7 +86,7 @@ def collect(server: Server, batch_id: str) -> tuple[list[Result], str] | None:
             return [], "the server no longer has it"
     causes = [error.message for error in (batch.errors.data if batch.errors else None) or ()]
     ending = server.redacted(": ".join(map(str, [batch.status, *causes[:1]])))
-    return list(results(server.redacted(text))), ending
+    return list(results(text, server)), ending
 
 
 def _parts(requests: list[Request], dialect: Dialect) -> Iterator[list[Request]]:

@@ -35,7 +35,8 @@ class Client:
         self.server = Server(settings)
         self.source = ""  # what the ledger charges requests to
         self.pending: dict[str, tuple[Request, str]] = {}  # each with its source
-        self.spoiled: set[str] = set()  # replies that led nowhere, and so should not be kept
+        self.spoiled: dict[str, str] = {}  # replies that led nowhere, each with its source
+        self.under_way: set[str] = set()  # in a batch, and so already paid for
         self._memory = memory
         self._slots = threading.Semaphore(settings.concurrency)
         self._account = threading.Condition()
@@ -61,7 +62,7 @@ class Client:
         try:
             return self._answer(first, likely)
         except OverflowedError:
-            self.spoiled.add(first.key)
+            self.spoiled[first.key] = self.source
             raise
         except BadReplyError as error:
             note = f"An earlier try failed: {error}. Be brief, and reply with JSON alone, in this"
@@ -72,7 +73,7 @@ class Client:
         try:
             return self._answer(second, likely)
         except BadReplyError:
-            self.spoiled |= {first.key, second.key}
+            self.spoiled |= dict.fromkeys((first.key, second.key), self.source)
             raise
 
     def each(self, step: Callable[[T], U], items: Sequence[T]) -> list[U]:
@@ -123,7 +124,7 @@ class Client:
                     cost = self.cost(request.model, request.input_tokens, written)
                     self._count(replace(asked, output_tokens=written, cost=cost))
                     return likely
-                if self.way == "later":
+                if self.way == "later" or request.key in self.under_way:
                     self.pending[request.key] = request, self.source
                     raise PendingError("it waits for a batch")
                 body = self._send(request, asked)

@@ -21,9 +21,13 @@ if TYPE_CHECKING:
     import openai
 
 _TRIES = 6
+_REAL_KEY = 20  # characters; a shorter one may be a dummy, and a word of the paper
 _LONGEST_WAIT = 300  # seconds
-_NO_MONEY = re.compile(
+NO_MONEY = re.compile(
     "insufficient_quota|credit_balance_exhausted|billing_not_active|_spend_limit_exceeded"
+)
+_NO_SUCH_MODEL = re.compile(
+    r"(valid|unknown|no such) model|model.{0,80} (not found|does not exist)", re.I
 )
 
 
@@ -69,12 +73,14 @@ class Server:
                 if body.get("system_fingerprint") == "fp_ollama":
                     self.dialect = replace(self.dialect, limit="max_tokens")
                 return dict(body)
+            error = self.redacted_error(error)
             code = error.get("code")
             status = code if status == 200 and isinstance(code, int) else status
             said = f"{error.get('message')}"[:300]
-            if status == 402 or _NO_MONEY.search(f"{code} {error.get('type')}"):
+            if status == 402 or NO_MONEY.search(f"{code} {error.get('type')}"):
                 raise StoppedError(f"the model's account has no credit left ({said})")
-            if status in (401, 403, 404) and "require_parameters" not in said:
+            unknown = status == 400 and _NO_SUCH_MODEL.search(said)
+            if (unknown or status in (401, 403, 404)) and "require_parameters" not in said:
                 raise StoppedError(f"the model server answers {status} for {request.model}: {said}")
             if status != 429 and OVERFLOW.search(str(error)):
                 return {"error": error}
@@ -98,13 +104,17 @@ class Server:
 
         try:
             yield
-        except openai.OpenAIError as error:
+        except (openai.OpenAIError, ValueError, AttributeError) as error:
             raise StoppedError(self.redacted(f"the Batch API failed: {error}")) from None
 
     def redacted(self, text: str) -> str:
         """Servers echo keys in their complaints, whole or in part."""
         text = text.replace(self._key, "[key]") if len(self._key) >= 8 else text
         return re.sub(r"\bsk-[\w*-]{8,}", "[key]", text)
+
+    def redacted_error(self, error: dict[str, Any]) -> dict[str, Any]:
+        kept = {name: error.get(name) for name in ("message", "type", "code", "param")}
+        return {k: v if isinstance(v, int) else self.redacted(str(v)) for k, v in kept.items()}
 
     def _post(self, body: dict[str, Any]) -> tuple[int, Any, float]:
         import openai
@@ -118,7 +128,9 @@ class Server:
         except openai.APIConnectionError as error:
             cause = f"no answer from {self.api.base_url.host} ({error.__cause__ or error})"
             return 0, {"error": self.redacted(cause)}, 0
-        text, wait = self.redacted(response.text), response.headers.get("retry-after", "")
+        text, wait = response.text, response.headers.get("retry-after", "")
+        if len(self._key) >= _REAL_KEY:
+            text = text.replace(self._key, "[key]")
         try:
             content = json.loads(text)
         except ValueError:

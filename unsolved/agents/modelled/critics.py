@@ -28,7 +28,7 @@ def objections(client: Client, problem: Problem, passages: str) -> list[Doubt]:
     return [
         Doubt(reason, fault)
         for (_, _, reason), critique in zip(asked, critiques, strict=True)
-        if not critique.passes
+        if critique.faults or not critique.passes
         for fault in critique.faults[:4] or ["the critic gives no reason"]
     ]
 

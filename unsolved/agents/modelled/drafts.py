@@ -113,7 +113,8 @@ def drafted(brief: Brief, answer: Refinement, seen: str, citing: Sequence[Citing
     mended = builtin.original_question != paper.quote(asked)
     lost = next(filter(paper.is_garbled, drawn_on if mended else [*asked, *drawn_on]), None)
     doubts += [Doubt(Reason.GARBLED_MATH, f"in “{opening(lost.text, 60)}”")] if lost else []
-    if status is Status.UNKNOWN or (builtin.status is Status.SOLVED and status is Status.OPEN):
+    unanswered = {Status.SOLVED} if answer.status else set(Status) - {Status.OPEN}
+    if status is Status.UNKNOWN or (builtin.status in unanswered and status is Status.OPEN):
         quotes = [item.quote for item in (*evidence, *builtin.evidence)]
         doubts.append(Doubt(Reason.UNCERTAIN_STATUS, opening("".join(quotes[:1]), 120)))
     summary = summary_of(status, evidence)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from rapidfuzz import fuzz
 
@@ -51,18 +52,17 @@ class Engine:
         drafts = dict(zip(live, builtin.refine(paper, live), strict=True))
         crops = {candidate: self._crops(paper, candidate, drafts[candidate]) for candidate in live}
 
-        def step(candidate: Candidate | None) -> Problem | bool:
-            if candidate is None:
-                return self._critic_is_sound()
+        def refined(candidate: Candidate) -> Problem:
             draft = self._mended(drafts[candidate], crops[candidate])
             return refiner.refine(client, tools, paper, candidate, draft)
 
-        *refined, sound = client.each(step, [*live, None]) if live else [True]
-        weak = (Doubt(Reason.MODEL_FAILED, "the critic approves of plainly wrong statements"),)
+        # The critic is tried beside the first requests, so that this adds no round to a batch.
+        steps: list[Callable[[], Any]] = [self._doubts_on_critic] * bool(live)
+        steps += [partial(refined, candidate) for candidate in live]
+        results = client.each(lambda step: step(), steps)
         problems = {
-            candidate: replace(problem, doubts=problem.doubts + weak * (not sound))
-            for candidate, problem in zip(live, refined, strict=True)
-            if isinstance(problem, Problem)
+            candidate: replace(problem, doubts=problem.doubts + results[0])
+            for candidate, problem in zip(live, results[1:], strict=True)
         }
         every = (problems.get(candidate) or _rejected(paper, candidate) for candidate in candidates)
         return [replace(p, engine=self.name, prompt_hash=prompts_hash()) for p in every]
@@ -71,11 +71,14 @@ class Engine:
     def name(self) -> str:
         return self.client.settings.model_for("refiner")
 
-    def _critic_is_sound(self) -> bool:
+    def _doubts_on_critic(self) -> tuple[Doubt, ...]:
         try:
-            return critics.is_discerning(self.client)
-        except BadReplyError:
-            return False
+            if critics.is_discerning(self.client):
+                return ()
+            cause = "the critic approves of plainly wrong statements"
+        except BadReplyError as error:
+            cause = str(error)
+        return (Doubt(Reason.MODEL_FAILED, cause),)
 
     def _crops(self, paper: Paper, candidate: Candidate, draft: Problem) -> list[bytes]:
         """Crop beforehand, on one thread, as PyMuPDF requires."""

@@ -96,7 +96,17 @@ def _read(client: Client, paper: Paper, window: windows.Window) -> Findings:
         return Findings(a.candidates + b.candidates, a.additions + b.additions)
     verdicts = {verdict.candidate: verdict for verdict in answer.verdicts}
     judged = [_judged(paper, seed, verdicts.get(n)) for n, seed in enumerate(seeds, start=1)]
+    for place, seed in enumerate(seeds):
+        upheld = (
+            s for n, s in enumerate(seeds, 1) if s is not seed and not _is_rejected(verdicts.get(n))
+        )
+        if any(set(other.sentences) <= set(judged[place].sentences) for other in upheld):
+            judged[place] = replace(seed, doubt="the model stretched it over another problem")
     return Findings(judged, answer.added)
+
+
+def _is_rejected(verdict: Verdict | None) -> bool:
+    return bool(verdict and verdict.verdict == "reject")
 
 
 def _judged(paper: Paper, seed: Candidate, verdict: Verdict | None) -> Candidate:

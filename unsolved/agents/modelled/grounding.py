@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from rapidfuzz import fuzz
-
 from unsolved.agents.checks import latex_faults
 from unsolved.agents.paper import MATH
 from unsolved.agents.wording import spelled
@@ -28,7 +26,8 @@ _NOT_CONTENT = re.compile(
 )
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _WORDS = dict(enumerate("zero one two three four five six seven eight nine ten".split()))  # noqa: SIM905
-_RELATION = re.compile(r"[=<>]|\\(?:leq|geq|neq|subset|equiv)")
+_ASSERTS = re.compile(r"[=<>+/-]|\\(?:leq|geq|neq|subset|equiv|frac)|\^\W*\d|(?<![_{#\d])#\d")
+_BETWEEN = re.compile(r"\\q?quad|\\text\{[^}]*\}|\\\\|,(?![^()]*\)|[^{}]*\})")
 _FRAMING = set(
     stems(
         "let define denote call say said write suppose assume determine whether true"
@@ -39,7 +38,6 @@ _FRAMING = set(
 )
 _KEPT_SHARE = 0.35  # of the question's words
 _NEW_SHARE = 0.5  # of the statement's words that the passages do not have
-_COPIED = 85  # out of 100
 
 
 def faults(
@@ -67,28 +65,35 @@ def _pointers(statement: str) -> Iterator[str]:
 def _formulas_and_numbers(
     statement: str, question: str, sources: str, whole: Callable[[], str]
 ) -> Iterator[str]:
-    written, known = _squeezed(statement), _squeezed(sources)
-    for match in MATH.finditer(_without_citations(question)):
-        parts = re.split(r"\\q?quad|\\text\{[^}]*\}|\\\\|,(?![^()]*\)|[^{}]*\})", match[0])
+    written, known = _parts(statement), _squeezed(sources)
+    for part, formula in _parts(_without_citations(question)).items():
         # A lone letter may be a name that is never used, and "(*)" is a label.
-        telling = (p for p in map(_squeezed, parts) if not re.fullmatch(r"\\?[a-zA-Z]|\(\W+\)", p))
-        if not all(part in written for part in telling):
-            yield f"the question's formula {match[0][:80]} is missing or changed"
-    for match in MATH.finditer(statement):
-        formula = _squeezed(match[0])
-        asserts = len(formula) > 15 and _RELATION.search(formula)
-        if (
-            asserts
-            and fuzz.partial_ratio(formula, known) < _COPIED
-            and formula not in _squeezed(whole())
-        ):
-            yield f"the formula {match[0][:80]} is not in the document"
-    for number in _NUMBER.findall(_NOT_CONTENT.sub("", MATH.sub("", question))):
-        if not _has(statement, number):
-            yield f"the question's number {number} is missing"
-    for number in _NUMBER.findall(re.sub(r"\(\d\)|\\tag\{.*?\}|(?m:^\d\.)", "", statement)):
-        if number not in ("0", "1", "2") and not _has(re.sub(r"(?m)^\[\d+\]", "", sources), number):
-            yield f"the number {number} is not in the document"
+        is_idle = re.fullmatch(r"\\?[a-zA-Z]|\(\W+\)", part)
+        is_name = not _ASSERTS.search(part) and any(part in other for other in written)
+        if not (is_idle or is_name or part in written):
+            yield f"the question's formula {formula[:80]} is missing or changed"
+    for part, formula in written.items():
+        if _ASSERTS.search(part) and part not in known and part not in _squeezed(whole()):
+            yield f"the formula {formula[:80]} is not in the document"
+    for number in sorted(
+        _numbers(_NOT_CONTENT.sub("", MATH.sub("", question))) - _numbers(statement)
+    ):
+        yield f"the question's number {number} is missing"
+    stated = _numbers(re.sub(r"\(\d\)|\\tag\{.*?\}|(?m:^\d\.)", "", statement))
+    for number in sorted(stated - _numbers(re.sub(r"(?m)^\[\d+\]", "", sources))):
+        yield f"the number {number} is not in the document"
+
+
+def _parts(text: str) -> dict[str, str]:
+    """Return the separate assertions in a text's formulas, each with the formula that has it."""
+    pieces = ((p, match[0]) for match in MATH.finditer(text) for p in _BETWEEN.split(match[0]))
+    return {part: formula for piece, formula in pieces if (part := _squeezed(piece))}
+
+
+def _numbers(text: str) -> set[str]:
+    """Leave out 0, 1 and 2, which prose uses in too many ways."""
+    named = {str(n) for n, word in _WORDS.items() if re.search(rf"\b{word}\b", text, re.I)}
+    return {*_NUMBER.findall(text), *named} - {"0", "1", "2"}
 
 
 def _words(statement: str, question: str, sources: str) -> Iterator[str]:
@@ -110,11 +115,6 @@ def _words(statement: str, question: str, sources: str) -> Iterator[str]:
 def _some(text: str, wanted: set[str]) -> str:
     words = dict.fromkeys(WORD.findall(MATH.sub(" ", text)))
     return ", ".join([word for word in words if stem(word) in wanted][:8])
-
-
-def _has(text: str, number: str) -> bool:
-    word = _WORDS.get(int(number)) if number.isdigit() and len(number) < 3 else None
-    return number in _NUMBER.findall(text) or bool(word and re.search(rf"\b{word}\b", text, re.I))
 
 
 def _without_citations(text: str) -> str:

@@ -53,8 +53,9 @@ def refine(
         draft: Draft = _graph().invoke(start)["draft"]
     except BadReplyError as error:
         return replace(builtin, doubts=(*builtin.doubts, Doubt(Reason.MODEL_FAILED, str(error))))
-    if draft.faults:
-        doubts = (Doubt(Reason.FAILED_CHECK, fault) for fault in draft.faults)
+    doubts = [Doubt(Reason.FAILED_CHECK, fault) for fault in draft.faults]
+    doubts += [doubt for doubt in draft.objections if doubt.reason is Reason.UNFAITHFUL]
+    if doubts:
         return replace(builtin, doubts=(*builtin.doubts, *doubts))
     return replace(draft.problem, doubts=(*draft.problem.doubts, *draft.objections))
 

@@ -88,7 +88,11 @@ async function decide(verdict, more = {}) {
   if (more.edit) {
     say("Saving…");
     await saving;
-    await save(); // waited for, so that a failure loses no typing
+    // Waited for, so that a failure loses no typing.
+    await save().catch(async (error) => {
+      if (error.stale) await reopen(id, more.edit.statement);
+      throw error;
+    });
   } else {
     unsaved += 1;
     saving = saving.then(save).catch((error) => failed(step, error)).finally(() => (unsaved -= 1));
@@ -98,6 +102,13 @@ async function decide(verdict, more = {}) {
   queue.drop(gone);
   queue.forgetPairsWith(verdict === "distinct" ? [] : gone);
   await show();
+}
+
+async function reopen(id, draft) {
+  queue.cards.delete(id);
+  display((await queue.card(id)).html);
+  openPanel("edit");
+  editor.fields.statement.value = draft;
 }
 
 function failed(step, error) {
@@ -183,7 +194,9 @@ const actions = {
   },
 };
 
-async function run(action) {
+async function run(action, patient = false) {
+  // A verdict pressed too early is for an item not yet seen; an undo can simply wait its turn.
+  while (busy && patient) await new Promise((resume) => setTimeout(resume, 20));
   if (busy) return;
   busy = true;
   try {
@@ -197,7 +210,7 @@ async function run(action) {
 
 holder.addEventListener("click", (event) => {
   const button = event.target.closest("button[data-do]");
-  if (button) run(() => actions[button.dataset.do](button));
+  if (button) run(() => actions[button.dataset.do](button), button.dataset.do === "undo");
 });
 
 holder.addEventListener("submit", (event) => {
