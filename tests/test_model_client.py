@@ -207,7 +207,7 @@ def test_bad_replies_are_not_paid_for_again_after_a_stop(model, command, monkeyp
 def test_concurrency_is_bounded(model, command, monkeypatch):
     monkeypatch.setenv("UNSOLVED_CONCURRENCY", "2")
     write_questions("a.tex", *QUESTIONS[1:5])
-    model.delay = 0.15
+    model.delay = 0.4
     mine(command)
     assert model.most_at_once == 2
 

@@ -159,3 +159,18 @@ def test_every_quote_is_the_text_at_its_span():
 def test_subject(asked, area, field):
     subject = only_problem(question(asked)).subject
     assert (subject.area, subject.field) == (area, field)
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "We want to lower the sag, which is the height of the lowest rung.",
+        "We look for a sag in a ladder (a rung that hangs below its neighbours) here.",
+        "Such rungs are said to be sag and were first seen in barns.",
+    ],
+)
+def test_definition_in_passing_is_found(definition):
+    asked = question("Does every long wooden ladder have a sag?")
+    assert (
+        definition in only_problem(f"{definition}\\section{{Next}}{asked}").self_contained_problem
+    )

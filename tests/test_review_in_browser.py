@@ -90,7 +90,9 @@ def test_a_queue_is_cleared_by_keyboard_while_a_crawl_writes(opened, services):
 
     for number in range(40):
         services.publish(f"2604.{number:05}", "Nothing asked", *QUESTIONS[6:7] * (number == 3))
-    crawl = threading.Thread(target=unsolved.crawl)
+    reviewed = threading.Event()
+    services.fail("pdf/2604.00039", lambda _: reviewed.wait(50) and None)  # so that the two overlap
+    crawl = threading.Thread(target=unsolved.crawl, daemon=True)
     crawl.start()
     at(page, "We answer Question 1")
     expect(page.locator(".strip rect.question").first).to_be_visible()
@@ -102,6 +104,7 @@ def test_a_queue_is_cleared_by_keyboard_while_a_crawl_writes(opened, services):
     press(page, "r", "2", then="May be a duplicate")
     expect(page.locator("#card mark math")).to_have_count(2)
     press(page, "n", then="No full text")
+    reviewed.set()
     crawl.join()
 
     with page.expect_file_chooser() as chooser:
@@ -160,6 +163,7 @@ def test_whole_paper_stale_tab_spot_check_and_hostile_text(opened):
     at(page, "Right")
     page.keyboard.press("a")
     expect(page.locator("#rate")).to_contain_text("0 of 1")
+    expect(page.locator("#count")).to_have_text("1 decided")
     press(page, "r", "1", then="Nothing is left")
     expect(page.locator("#rate")).to_contain_text("1 of 2 wrong: 50% (95% interval 9% to 91%)")
 

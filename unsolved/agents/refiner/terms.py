@@ -20,7 +20,7 @@ _TERM = r"[“\"‘]?(?P<term>(?:¤+-)?[^\W\d][\w’'-]*(?: (?:¤+-)?[^\W\d][\w�
 _ARTICLE = r"(?:(?:an?|the) )?"
 _ENDS = (
     r"(?=,| if\b| iff\b| when| lorsque| si\b| provided| for\b| of\b| in\b| on\b| with\b"
-    r"| \(| ¤|[.;:)])"
+    r"| and (?:is|are|was|were|has|have|we|denoted)\b| \(| ¤|[.;:)])"
 )
 _DEFINING = [
     (re.compile(pattern, re.I), score)
@@ -47,6 +47,13 @@ _DEFINING = [
             r"(?: \([^)]*\))?,? (?:if|iff|when|provided)\b",
             2.5,
         ),
+        (rf"\ban? {_TERM} is one (?:where|in which|for which|whose|that|which)\b", 3),
+        (rf"\bthe {_TERM},? (?:which is|that is,|i\.e\.,?|defined as) (?:an?|the)\b", 2.5),
+        (
+            rf"\b(?:an?|the) {_TERM}(?: (?:in|of|on) an? \w+)?"
+            r" \((?:i\.e\.,? |that is,? )?an? [a-z ¤-]{8,80}\)",
+            2.5,
+        ),
         (rf"(?:¤|\bit) (?:is|are) {_ARTICLE}{_TERM},? (?:if|iff|when|provided)\b", 1.4),
         (r"^\W*an? \w+ ¤+ (?P<term>[a-z]+s) ¤[^,.]{0,40} (?:if|iff|when)\b", 3),
         (
@@ -64,7 +71,7 @@ _DEFINING = [
 ]
 _DEFINING_WORD = cues.pattern(
     r"call(ed)?|sa(y|id)|defin\w+|denot\w+|if|iff|means?|(is|are|be) (an?|the|one|any)|known as"
-    r"|measures|introduc\w+|refers?|consists?|asks|dite?|appel\w+|whenever|provided|which is"
+    r"|i\.e|that is|\w+(?= \(an? )|measures|introduc\w+|refers?|consists?|asks|dite?|appel\w+|whenever|provided|which is"
 )
 _DEFINES_NOTHING = re.compile(
     r"\?$|\b[Ii]n (this section|Section \S+),? we|is organi[sz]ed|^Let (me|us) (now|first)"
@@ -110,7 +117,9 @@ class Glossary:
             covered = any(len(other) > len(term) and contains(other, term) for other in present)
             others = [d for d in definitions if d.sentence not in sentences]
             best = self._best(term, others, origin)
-            if not best or ((covered or not asked) and best.score < (3 if len(term) == 1 else 2.5)):
+            if not best or (
+                (covered or not asked) and best.score < (3 if _is_one_word(best) else 2.5)
+            ):
                 continue
             # A definition may come in steps: first for a family, say, and then for a set.
             steps = [d for d in others if 0 <= d.sentence.block - best.sentence.block <= 1]
@@ -223,6 +232,11 @@ class Glossary:
                     self._terms[term[1:]].append(
                         replace(definition, score=min(definition.score, 2))
                     )
+
+
+def _is_one_word(definition: Definition) -> bool:
+    """Tell "dilation", which may be used in its everyday sense, from "k-dilation"."""
+    return len(stems(definition.name)) == 1 and "-" not in definition.name
 
 
 def _occurs(term: Term, used: Term) -> bool:
