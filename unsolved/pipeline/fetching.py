@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from unsolved.agents.llm.replies import BadReplyError
 from unsolved.pipeline import waiting
 from unsolved.pipeline.run import Run
 from unsolved.records import Input, Kind, Metadata, Origin, Reason, UnreadableError, Work
@@ -54,10 +55,8 @@ def fetch(
         work_id = catalog.save(connection, work)
         if work.withdrawn and catalog.flag(connection, work_id, Reason.WITHDRAWN, work.withdrawn):
             run.summary.withdrawn += 1
-        reading, stored = (
-            works.last_reading(connection, work_id),
-            catalog.metadata_of(connection, work_id),
-        )
+        reading = works.last_reading(connection, work_id)
+        stored = catalog.metadata_of(connection, work_id)
     if work.withdrawn and not even_withdrawn:
         return f"withdrawn by its authors: {work.withdrawn}"
     if reading and (reading.version or 0) >= (work.metadata.version or 0):
@@ -80,7 +79,8 @@ def fetch(
         with waiting.kept_if_unfinished(run.settings, work, given):
             outcome = run.mine(replace(given, work_id=work_id, metadata=metadata))
     except UnreadableError as error:
-        if not reading and (source_is_optional or not work.metadata.arxiv_id):
+        is_final = source_is_optional or not work.metadata.arxiv_id
+        if not reading and is_final and not isinstance(error, BadReplyError):
             with transaction(run.settings) as connection:
                 catalog.flag(connection, work_id, Reason.NO_FULL_TEXT, str(error))
             run.summary.without_text += 1

@@ -71,7 +71,8 @@ _DEFINING = [
 ]
 _DEFINING_WORD = cues.pattern(
     r"call(ed)?|sa(y|id)|defin\w+|denot\w+|if|iff|means?|(is|are|be) (an?|the|one|any)|known as"
-    r"|i\.e|that is|\w+(?= \(an? )|measures|introduc\w+|refers?|consists?|asks|dite?|appel\w+|whenever|provided|which is"
+    r"|i\.e|that is|\w+(?= \(an? )|measures|introduc\w+|refers?|consists?|asks"
+    r"|dite?|appel\w+|whenever|provided|which is"
 )
 _DEFINES_NOTHING = re.compile(
     r"\?$|\b[Ii]n (this section|Section \S+),? we|is organi[sz]ed|^Let (me|us) (now|first)"
