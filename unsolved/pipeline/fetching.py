@@ -57,12 +57,15 @@ def fetch(
             run.summary.withdrawn += 1
         reading = works.last_reading(connection, work_id)
         stored = catalog.metadata_of(connection, work_id)
+        will_do = reading and (
+            not afresh or reading.key in run.keys(connection, reading.file_hashes)
+        )
     if work.withdrawn and not even_withdrawn:
         return f"withdrawn by its authors: {work.withdrawn}"
     if reading and (reading.version or 0) >= (work.metadata.version or 0):
         if even_withdrawn and reading.version != work.metadata.version:
             run.summary.notices.append(f"{work.locator}: the store keeps version {reading.version}")
-        if not afresh or reading.key in run.keys(reading.file_hashes):
+        if will_do:
             return run.unchanged(work_id)
         if kept := works.kept_input(run.settings.files, reading):
             return run.mine(replace(kept, work_id=work_id, metadata=stored))

@@ -16,7 +16,7 @@ from unsolved.agents.modelled.engine import Engine
 from unsolved.agents.paper import Paper
 from unsolved.agents.refiner import refine
 from unsolved.agents.subjects import tag
-from unsolved.reading import read, read_with_source
+from unsolved.reading import read_input
 from unsolved.records import BUILTIN, Claim, Input, Mined, Problem
 
 
@@ -54,10 +54,7 @@ def mine(
 
 def _read(state: Progress) -> Progress:
     given = state["input"]
-    if given.tex is None:
-        document = read(given.data, given.name or given.source)
-    else:
-        document = read_with_source(given.data, given.tex, given.tex_name)
+    document = read_input(given)
     metadata = given.metadata.filled_from(document.metadata)
     return {"paper": Paper(replace(document, metadata=metadata))}
 

@@ -42,6 +42,7 @@ def import_collection(path: Path, settings: Settings, on_step: OnStep) -> Summar
     with transaction(settings) as connection:
         minted = imports.minted(connection, collection)
     stored: set[str] = set()
+    ours: dict[str, Imported] = {}
     try:
         for start in range(0, len(minted), _BATCH):
             rows = minted[start : start + _BATCH]
@@ -54,7 +55,7 @@ def import_collection(path: Path, settings: Settings, on_step: OnStep) -> Summar
                 changed, gone = imports.save(connection, batch)
                 dedup.update(connection, changed, gone, vectors)
                 stored.update(changed)
-                ours = {key: row for key, row in minted if row.own_id and key in stored}
+                ours |= {key: row for key, row in rows if row.own_id and key in stored}
                 restoring.restore(connection, ours, set(changed))
             done = start + len(rows)
             on_step(Step(done, len(minted), str(path), counted(done, "row")))

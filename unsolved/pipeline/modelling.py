@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -30,6 +29,7 @@ from unsolved.records import (
 from unsolved.settings import ROLES, Settings
 from unsolved.store import claims, ledger
 from unsolved.store.connection import transaction
+from unsolved.store.drafts import draft_of
 from unsolved.titles import names_work
 
 if TYPE_CHECKING:
@@ -40,7 +40,6 @@ if TYPE_CHECKING:
 @dataclass
 class StoredReplies:
     settings: Settings
-    held: list[Exchange] | None = None  # while a batch's replies are taken in, to store at once
 
     def recall(self, key: str) -> dict[str, Any] | None:
         if not self.settings.db.exists():
@@ -49,9 +48,6 @@ class StoredReplies:
             return ledger.recall(connection, key)
 
     def remember(self, exchange: Exchange) -> None:
-        if self.held is not None:
-            self.held.append(exchange)
-            return
         with transaction(self.settings) as connection:
             ledger.remember(connection, [exchange])
 
@@ -59,10 +55,9 @@ class StoredReplies:
 class Modelling:
     def __init__(self, settings: Settings, summary: Summary, estimate: bool = False) -> None:
         self._settings, self._summary = settings, summary
-        self._replies = StoredReplies(settings)
         later = settings.batch or settings.batch_in or settings.batch_out
         way: Way = "estimate" if estimate else "later" if later else "live"
-        self.client = Client(settings, self._replies, way, summary.usage)
+        self.client = Client(settings, StoredReplies(settings), way, summary.usage)
         self._reaches_server = way == "live" or (settings.batch and not estimate)
         if self._reaches_server:
             self.client.server.check_settings()
@@ -167,8 +162,7 @@ class Modelling:
                 - asked.keys()
             )
         faults: Counter[str] = Counter()
-        held: list[Exchange] = []
-        self._replies.held = held
+        taken: list[Exchange] = []
         for result in listed:
             if result.key in known:
                 continue
@@ -176,7 +170,8 @@ class Modelling:
                 unknown = Exchange(
                     result.key, "batch", self._settings.model_for("refiner"), name, 0
                 )
-                self.client.enter(asked.get(result.key, unknown), result.body, BATCH_DISCOUNT)
+                sent = asked.get(result.key, unknown)
+                taken.append(self.client.billed(sent, result.body, BATCH_DISCOUNT))
                 known.add(result.key)
             elif result.key:
                 faults[result.fault or "the custom_id is not one of ours"] += 1
@@ -184,17 +179,15 @@ class Modelling:
                 self._summary.failures.append(
                     Failure(f"{name}, line {result.line}", str(result.fault))
                 )
-        self._replies.held = None
         with transaction(self._settings) as connection:
-            ledger.remember(connection, held)
+            ledger.remember(connection, taken)
         self._summary.failures += [
             Failure(name, f"{counted(count, 'request')} failed: {fault}")
             for fault, count in faults.items()
         ]
 
     def _submit(self) -> None:
-        with transaction(self._settings) as connection:
-            under_way = {e.key for batch_id, e in ledger.sent(connection) if batch_id}
+        under_way = self.client.under_way
         new = self._affordable(
             [r for key, (r, _) in self.client.pending.items() if key not in under_way]
         )
@@ -209,11 +202,9 @@ class Modelling:
         )
         self._note_sent(requests, None)
         try:
-            with tempfile.TemporaryDirectory(dir=path.parent, prefix=".batch-") as folder:
-                draft = Path(folder, "requests")
+            with draft_of(path) as draft:
                 lines = (batch.line(request, self.client.server.dialect) for request in requests)
                 draft.write_text("".join(lines), encoding="utf-8")
-                draft.replace(path)
         except OSError as error:
             raise StoppedError(f"{path} cannot be written: {error.strerror}") from error
 

@@ -24,7 +24,7 @@ from unsolved.records import (
 )
 from unsolved.settings import Settings
 from unsolved.store import works
-from unsolved.store.connection import transaction
+from unsolved.store.connection import Connection, transaction
 
 if TYPE_CHECKING:
     from unsolved.pipeline.modelling import Modelling
@@ -96,14 +96,13 @@ class Run:
         self.summary.failures.append(failure)
         return f"failed: {failure.cause}"
 
-    def keys(self, file_hashes: Sequence[str]) -> list[str]:
+    def keys(self, connection: Connection, file_hashes: Sequence[str]) -> list[str]:
         """Return this run's key for some files, and then those of readings that are as good."""
         engine = [self._modelling.fingerprint] if self._modelling and self.uses_model else []
         key = hashlib.sha256(" ".join([code_version(), *engine, *file_hashes]).encode()).hexdigest()
         if engine:
             return [key]
-        with transaction(self.settings) as connection:  # a model's work is not undone
-            return [key, *works.keys_by_models(connection, file_hashes)]
+        return [key, *works.keys_by_models(connection, file_hashes)]  # a model's work is not undone
 
     def unchanged(self, work_id: str) -> str:
         self.summary.unchanged += 1
@@ -114,8 +113,8 @@ class Run:
         contents = {
             hashlib.sha256(d).hexdigest(): d for d in (given.data, given.tex) if d is not None
         }
-        keys, version = self.keys(list(contents)), given.metadata.version
         with transaction(self.settings) as connection:
+            keys, version = self.keys(connection, list(contents)), given.metadata.version
             known = works.mined_as(connection, keys, given.source, given.work_id, version)
         if known and not given.only:
             return self.unchanged(known)

@@ -12,9 +12,9 @@ from unsolved.reading.placing import coverage, place
 from unsolved.reading.tex import read_tex
 from unsolved.reading.tex.archive import gunzip, is_tar
 from unsolved.reading.web import read_html, read_markdown, read_text
-from unsolved.records import Document, UnreadableError
+from unsolved.records import Document, Input, UnreadableError
 
-__all__ = ["read", "read_with_source"]
+__all__ = ["read", "read_input", "read_with_source"]
 
 _GZIP = b"\x1f\x8b"
 _TEX = re.compile(r"\\(documentclass|documentstyle|begin\{document\}|input\s*amstex|bye\b)")
@@ -30,6 +30,12 @@ def read(data: bytes, name: str) -> Document:
     if not any(block.plain.strip() for block in document.blocks):
         raise UnreadableError("; ".join(["the file has no text", *document.notices]))
     return document
+
+
+def read_input(given: Input) -> Document:
+    if given.tex is None:
+        return read(given.data, given.name or given.source)
+    return read_with_source(given.data, given.tex, given.tex_name)
 
 
 def read_with_source(pdf: bytes, source: bytes, source_name: str) -> Document:

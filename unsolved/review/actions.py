@@ -79,8 +79,7 @@ def decide(desk: AtDesk, choice: Choice) -> dict[str, int]:
         # Only those that were shown as waiting, and that nobody has decided on since.
         others = sorted(undecided.intersection(choice.paper or ()) - {choice.id})
         made += [Decision(choice.verdict, key, detail=made[-1].detail) for key in others]
-    seen = [choice.id, *filter(None, [problem["duplicate_of"]])]
-    return {"action": desk.decide(made, seen, choice.stamp)}
+    return {"action": desk.decide(made, reviewing.in_question(problem), choice.stamp)}
 
 
 @router.post("/undo/{action}")

@@ -53,7 +53,7 @@ def card(settings: Settings, problem_id: str, asking: bool = True) -> Card:
         doubtful = asking and problem["state"] == State.NEEDS_REVIEW and problem["duplicate_of"]
         kind = "change" if asking and problem["changes"] else "pair" if doubtful else "problem"
         other = reviewing.problem(connection, problem["duplicate_of"]) if kind == "pair" else None
-        stamp = decisions.stamp(connection, [problem_id, *filter(None, [problem["duplicate_of"]])])
+        stamp = decisions.stamp(connection, reviewing.in_question(problem))
         made = Card(kind, problem, other, stamp, reviewing.in_paper(connection, problem["work_id"]))
         reading = works.last_reading(connection, problem["work_id"])
     is_current = reading and problem["form"] != "imported" and not problem["superseded"]

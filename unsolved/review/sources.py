@@ -10,8 +10,9 @@ from itertools import groupby
 from pathlib import Path
 
 from unsolved.agents.paper import Paper
+from unsolved.reading import read_input
 from unsolved.reading.pdf import crop
-from unsolved.records import Format, Rect, UnreadableError
+from unsolved.records import Rect, UnreadableError
 from unsolved.settings import Settings
 from unsolved.store import works
 from unsolved.store.connection import Row
@@ -112,20 +113,16 @@ def excerpts(settings: Settings, reading: Reading | None, problem: Row) -> list[
 def paper_of(settings: Settings, reading: Reading | None) -> Paper:
     if not reading:
         raise UnreadableError("it was imported, so there is no paper to search")
-    return _paper(settings.files, tuple(reading.file_hashes), reading.format, reading.source)
+    return _paper(settings.files, reading)
 
 
 @lru_cache(maxsize=4)
-def _paper(folder: Path, file_hashes: tuple[str, ...], format: Format, source: str) -> Paper:
-    from unsolved.reading import read, read_with_source
-
-    given = works.kept_input(folder, Reading("", source, list(file_hashes), format, None))
+def _paper(folder: Path, reading: Reading) -> Paper:
+    given = works.kept_input(folder, reading)
     if not given:
         raise UnreadableError(f"the paper's file is no longer in {folder}")
     with PDF_LOCK:
-        if given.tex:
-            return Paper(read_with_source(given.data, given.tex, given.tex_name))
-        return Paper(read(given.data, given.name))
+        return Paper(read_input(given))
 
 
 def _spans(problem: Row) -> list[tuple[str, str, Row]]:

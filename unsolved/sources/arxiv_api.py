@@ -14,7 +14,7 @@ import arxiv
 from unsolved.records import Metadata, Origin, UnreadableError, Work
 from unsolved.sources import fields
 from unsolved.sources.http import Reply, TransientError, Web
-from unsolved.sources.locators import parse, value_of
+from unsolved.sources.locators import first_doi, parse
 from unsolved.sources.services import ARXIV
 from unsolved.titles import words
 
@@ -100,7 +100,7 @@ def _work(result: arxiv.Result) -> Work:
         authors=fields.texts(author.name for author in result.authors),
         arxiv_id=arxiv_id,
         version=version,
-        doi=value_of("doi", (result.doi or "").split(" ")[0].rstrip(",;")),
+        doi=first_doi(result.doi),
         published=result.updated.date(),
         categories=tuple(
             name

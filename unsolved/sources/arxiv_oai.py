@@ -14,7 +14,7 @@ from pylatexenc.latex2text import LatexNodes2Text
 from unsolved.records import Metadata, Origin, OutageError, Work
 from unsolved.sources import fields
 from unsolved.sources.http import Reply, TransientError, Web
-from unsolved.sources.locators import value_of
+from unsolved.sources.locators import first_doi, value_of
 from unsolved.sources.services import ARXIV
 
 _GROUPS = ("math", "cs", "econ", "eess", "q-bio", "q-fin", "stat")  # other archives are physics
@@ -121,7 +121,7 @@ def _work(raw: Any, wanted: int | None = None) -> Work | None:
         authors=_authors(field("authors")),
         arxiv_id=arxiv_id,
         version=number,
-        doi=value_of("doi", field("doi").split(" ")[0].rstrip(",;")),
+        doi=first_doi(field("doi")),
         published=_day(versions[number].findtext("{*}date")) if number else None,
         license=field("license") or None,
         categories=tuple(field("categories").split()),

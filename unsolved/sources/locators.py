@@ -63,6 +63,11 @@ def value_of(scheme: str, text: str | None) -> str | None:
     return locator.value if locator and locator.scheme == scheme else None
 
 
+def first_doi(listed: str | None) -> str | None:
+    """Return the first of the DOIs in one of arXiv's records."""
+    return value_of("doi", (listed or "").split(" ")[0].rstrip(",;"))
+
+
 def _is_possible(new_id: str | None) -> bool:
     if not new_id:
         return True

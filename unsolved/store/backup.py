@@ -4,25 +4,23 @@ from __future__ import annotations
 
 import os
 import shutil
-import tempfile
 from pathlib import Path
 
 import duckdb
 
 from unsolved.records import StoppedError
+from unsolved.store.drafts import draft_of
 
 
 def copy_database(connection: duckdb.DuckDBPyConnection, target: Path) -> None:
     """Copy through DuckDB: to open the file a second time would release this process's lock."""
     ((name,),) = connection.execute("SELECT current_database()").fetchall()
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as folder:
-            draft = Path(folder, "store").absolute()
+        with draft_of(target) as draft:
             path, source = str(draft).replace("'", "''"), name.replace('"', '""')
             connection.execute(f"""ATTACH '{path}' AS "backup.draft" (READ_WRITE)""")
             connection.execute(f'COPY FROM DATABASE "{source}" TO "backup.draft"')
             connection.execute('DETACH "backup.draft"')
-            draft.replace(target)
     except (OSError, duckdb.IOException) as error:
         raise StoppedError(f"the backup {target} cannot be written: {error}") from error
 

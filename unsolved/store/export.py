@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from pathlib import Path
 
 import duckdb
@@ -10,6 +9,7 @@ import duckdb
 from unsolved.records import StoppedError, UsageError
 from unsolved.store import selecting
 from unsolved.store.connection import Connection, rows, value
+from unsolved.store.drafts import draft_of
 from unsolved.store.selecting import Filter
 
 ROWS = "exported"  # the temporary table that holds what is being exported
@@ -51,10 +51,8 @@ def write(connection: Connection, path: Path, query: str = f"FROM {ROWS}") -> No
     if suffix == ".csv":
         query = _for_spreadsheets(connection, query)
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
-            draft = Path(folder, "records").absolute()
+        with draft_of(path) as draft:
             value(connection, f"COPY ({query}) TO ? ({_FORMATS[suffix]})", str(draft))
-            draft.replace(path)
     except (OSError, duckdb.IOException) as error:
         raise StoppedError(f"{path} cannot be written: {error}") from error
 

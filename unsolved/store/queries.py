@@ -74,14 +74,13 @@ def with_words(connection: Connection, wanted: Filter, query: str, limit: int) -
     """Return the problems that have every word or "quoted phrase", best those in the question."""
     terms = [phrase or word for phrase, word in re.findall(r'"([^"]+)"|([^\s"]+)', query)][:50]
     text = "concat_ws(' ', problem_id, label, statement, question, title, attributed_to, names)"
+    named = {f"term{n}": term for n, term in enumerate(terms)}
 
     def count_in(column: str) -> str:
-        has = f"contains({_FOLDED.format(column)}, {_FOLDED.format('$term{}')})"
-        return " + ".join(
-            ["0", *(f"{has.replace('{}', str(n))}::INTEGER" for n in range(len(terms)))]
-        )
+        folded = _FOLDED.format(column)
+        has = (f"contains({folded}, {_FOLDED.format(f'${name}')})::INTEGER" for name in named)
+        return " + ".join(["0", *has])
 
-    named = {f"term{n}": term for n, term in enumerate(terms)}
     chosen, parameters = selecting.problems(wanted, f"{count_in(text)} = {len(terms)}", **named)
     order = f"({count_in('question')})::DOUBLE DESC, created_at::DATE DESC, work_id, position"
     found = rows(
@@ -106,9 +105,9 @@ def stats(connection: Connection) -> Stats:
         AND NOT EXISTS (FROM readings r WHERE r.source = f.source AND read_at > failed_at)
         GROUP BY source ORDER BY source"""
     works = "SELECT count(*) FROM (SELECT work_id FROM readings UNION SELECT work_id FROM problems)"
-    reasons = """SELECT unnest(reasons) FROM states WHERE state = 'needs_review' UNION ALL
+    reasons = f"""SELECT unnest(reasons) FROM states WHERE state = 'needs_review' UNION ALL
         SELECT 'status_change' FROM states WHERE state IN ('accepted', 'needs_review')
-        AND problem_id IN (SELECT problem_id FROM pending_changes)"""
+        AND {selecting.IS_PENDING}"""
     return Stats(
         works=value(connection, works),
         problems=value(connection, "SELECT count(*) FROM problems"),

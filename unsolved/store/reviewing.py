@@ -9,11 +9,10 @@ from dataclasses import replace
 from unsolved.records import Reason
 from unsolved.store import selecting
 from unsolved.store.connection import Connection, Row, rows
-from unsolved.store.selecting import Filter
+from unsolved.store.selecting import IS_PENDING, Filter
 
-_IS_PENDING = "problem_id IN (SELECT problem_id FROM pending_changes)"
-_TO_REVIEW = f"state = 'needs_review' OR state = 'accepted' AND {_IS_PENDING}"
-_RANK = f"""CASE WHEN {_IS_PENDING} THEN 0 WHEN list_contains(reasons, 'doubtful_duplicate') THEN 2
+_TO_REVIEW = f"state = 'needs_review' OR state = 'accepted' AND {IS_PENDING}"
+_RANK = f"""CASE WHEN {IS_PENDING} THEN 0 WHEN list_contains(reasons, 'doubtful_duplicate') THEN 2
     WHEN form = 'headed' THEN 1 WHEN form = 'prose' THEN 4 ELSE 3 END"""
 
 
@@ -68,9 +67,13 @@ def problem(connection: Connection, problem_id: str) -> Row | None:
             "doubts": rows(connection, doubts, *keys),
             "changes": rows(connection, changes, problem_id),
             "spans": json.loads(row["spans"]),
-            "evidence": [item for item in json.loads(row["evidence"]) if isinstance(item, dict)],
         }
     return None
+
+
+def in_question(problem: Row) -> list[str]:
+    """Return the problems whose stamp a decision on this one must match."""
+    return [problem["problem_id"], *filter(None, [problem["duplicate_of"]])]
 
 
 def briefly(connection: Connection, ids: Sequence[str]) -> list[Row]:

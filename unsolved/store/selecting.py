@@ -16,20 +16,21 @@ LICENSE = r"""regexp_replace(regexp_replace(regexp_replace(regexp_replace(regexp
     replace(lower(coalesce({}, 'unknown')), ' ', '-'),
     '.*creativecommons\.org/licenses/([a-z-]+).*', 'cc-\1'), '.*publicdomain/zero.*', 'cc0'),
     '.*publicdomain.*', 'public-domain'), '.*arxiv\.org/licenses/.*', 'arxiv'), '-\d\.\d$', '')"""
-_PENDING = "problem_id IN (SELECT problem_id FROM pending_changes)"
+IS_PENDING = "problem_id IN (SELECT problem_id FROM pending_changes)"
+_LIVE = "SELECT problem_id, revision AS number FROM states WHERE state <> 'superseded'"
 _CONDITIONS = {
     "subjects": """len(list_filter($subjects, lambda subject:
         contains(lower(concat_ws(' / ', area, field, tag)), lower(subject)))) > 0""",
     "statuses": "list_contains($statuses, status)",
     "states": f"""(list_contains($states, state) OR list_contains($states, 'needs_review')
-        AND state = 'accepted' AND (reasons <> [] OR {_PENDING}))""",
+        AND state = 'accepted' AND (reasons <> [] OR {IS_PENDING}))""",
     "since": "published >= $since",
     "until": "published <= $until",
     "licenses": f"""{LICENSE.format("license")}
         IN (SELECT {LICENSE.format("name")} FROM unnest($licenses) t(name))""",
     "reviewed": "$reviewed AND problem_id IN (SELECT problem_id FROM reviews)",
     "paper": "(work_id = $paper OR contains(lower(title), lower($paper)))",
-    "reason": f"(list_contains(reasons, $reason) OR $reason = 'status_change' AND {_PENDING})",
+    "reason": f"(list_contains(reasons, $reason) OR $reason = 'status_change' AND {IS_PENDING})",
 }
 
 Query = tuple[str, dict[str, Any]]
@@ -62,17 +63,15 @@ def problems(wanted: Filter, also: str = "true", **parameters: Any) -> Query:
 def records(wanted: Filter, also: str = "true", **parameters: Any) -> Query:
     """Return the exported columns, in a fixed order."""
     chosen, parameters = problems(wanted, also, **parameters)
-    live = "SELECT problem_id, revision AS number FROM states WHERE state <> 'superseded'"
-    return f"WITH chosen AS ({chosen}), live AS ({live}),\n{_script('records')}", parameters
+    return f"WITH chosen AS ({chosen}), live AS ({_LIVE}),\n{_script('records')}", parameters
 
 
 def links() -> str:
     """Return every pair of related problems, where a record shows only its first twenty."""
     script = _script("records")
     parts = script[: script.index(",\nrelated AS")]
-    live = "SELECT problem_id, revision AS number FROM states WHERE state <> 'superseded'"
     return (
-        f"WITH live AS ({live}), chosen AS (FROM live),\n{parts} SELECT problem_id, id FROM links"
+        f"WITH live AS ({_LIVE}), chosen AS (FROM live),\n{parts} SELECT problem_id, id FROM links"
     )
 
 

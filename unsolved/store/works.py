@@ -32,7 +32,7 @@ class Saved:
 class Reading:
     key: str
     source: str
-    file_hashes: list[str]
+    file_hashes: tuple[str, ...]
     format: Format
     version: int | None
 
@@ -41,7 +41,10 @@ def last_reading(connection: Connection, work_id: str) -> Reading | None:
     """Return the reading that a work's problems come from."""
     query = """SELECT key, source, file_hashes, format, version FROM readings WHERE work_id = ?
         ORDER BY version DESC NULLS LAST, read_at DESC LIMIT 1"""
-    return next((Reading(**row) for row in rows(connection, query, work_id)), None)
+    for row in rows(connection, query, work_id):
+        row["file_hashes"] = tuple(row["file_hashes"])
+        return Reading(**row)
+    return None
 
 
 def keys_by_models(connection: Connection, file_hashes: Sequence[str]) -> list[str]:
@@ -136,7 +139,7 @@ def save_mined(connection: Connection, mined: Mined) -> Saved:
         for i, p in enumerate(mined.problems)
     ]
     # What a person has accepted stays as they saw it, for as long as the paper does.
-    is_reread = previous and previous.file_hashes == list(mined.file_hashes)
+    is_reread = previous and previous.file_hashes == mined.file_hashes
     approved = _approved(connection, work_id) if is_reread else set()
     new = [revision for revision in new if revision.problem_id not in approved]
     gone = sorted({row["problem_id"] for row in old if not row["superseded"]} - {*ids, *approved})

@@ -98,16 +98,16 @@ class Client:
     def worst_cost(self, request: Request) -> float:
         return self.cost(request.model, 2 * request.input_tokens, request.output_tokens)
 
-    def enter(self, asked: Exchange, body: dict[str, Any], discount: float = 1) -> None:
-        """Put a reply in the cache and the ledger. `asked` has the estimate of its input."""
+    def billed(self, asked: Exchange, body: dict[str, Any], discount: float = 1) -> Exchange:
+        """Price a reply and count it in this run's usage. `asked` has the estimate of its input."""
         given = replies.usage_in(body, "prompt_tokens"), replies.usage_in(body, "completion_tokens")
-        billed = "choices" in body
-        read = int(given[0] or asked.input_tokens * billed)
+        answered = "choices" in body
+        read = int(given[0] or asked.input_tokens * answered)
         written = int(given[1] or tokens_in(len(str(body.get("choices", "")))))
         cost = replies.usage_in(body, "cost") or discount * self.cost(asked.model, read, written)
         exchange = replace(asked, reply=body, input_tokens=read, output_tokens=written, cost=cost)
-        self._memory.remember(exchange)
         self._count(exchange)
+        return exchange
 
     def _answer(self, request: Request, likely: Shape) -> Shape:
         with self._account:
@@ -145,7 +145,7 @@ class Client:
             worst = self._reserve(self.worst_cost(request))
             try:
                 body = self.server.complete(request)
-                self.enter(asked, body)
+                self._memory.remember(self.billed(asked, body))
                 return body
             except StoppedError as error:
                 self._stop = error
