@@ -3,6 +3,7 @@ import os
 import pty
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -73,7 +74,12 @@ def test_terminal_gets_a_bar_instead_of_log_lines():
     Path("bad.pdf").touch()
     ours, theirs = pty.openpty()
     arguments = [sys.executable, "-m", "unsolved", "mine", "bad.pdf"]
-    subprocess.run(arguments, stderr=theirs, env=os.environ | {"TERM": "xterm"}, check=False)
-    drawn = os.read(ours, 65536).decode()
+    drawn = ""
+    with subprocess.Popen(arguments, stderr=theirs, env=os.environ | {"TERM": "xterm"}):
+        os.close(theirs)
+        # Read as it draws: a terminal's buffer is small, and a full one blocks the writer.
+        with open(ours, errors="replace") as terminal, suppress(OSError):
+            while character := terminal.read(1):
+                drawn += character
     assert "━" in drawn
     assert "[1/1]" not in drawn
