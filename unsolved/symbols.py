@@ -105,7 +105,7 @@ def spell(char: str) -> str:
 
 
 def spell_all(text: str) -> str:
-    return join([spell(char) for char in text])
+    return spell(text) if len(text) == 1 else join([spell(char) for char in text])
 
 
 def join(pieces: list[str]) -> str:
@@ -118,6 +118,7 @@ def join(pieces: list[str]) -> str:
     return joined
 
 
+@cache
 def is_math_symbol(char: str) -> bool:
     """Tell whether a character marks mathematics in whatever font it is set."""
     if char.isascii() or char in "–—‐’‘”“…§¶†‡•ı✓":

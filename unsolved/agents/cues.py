@@ -135,13 +135,33 @@ _QUESTION = re.compile(
 FUTURE = pattern(
     r"(future|further) (work|research|study|investigation|directions?)|open (problems|questions)"
 )
-# Any of the cues above needs one of these, so other blocks are never typeset.
-HINT = re.compile(
-    r"\?|open|unsolved|unresolved|unknown|know|conjectur|interest|wonder|\bask|question|problem"
-    r"|unable|not able|could not|can ?not|believe|suspect|expect|unclear|not clear|likely|plausib"
-    r"|disproof|would be|guess|remains|clarif|intéress|ouvert|savons|ignore|chercher|demander",
-    re.I,
-)
+# Any of the cues above needs one of these, and substrings are far quicker to find.
+HINTS = (
+    "?", "open", "unsolved", "unresolved", "know", "conjectur", "interest", "wonder", " ask",
+    "question", "problem", "unable", "not able", "could not", "cannot", "can not", "believe",
+    "suspect", "expect", "unclear", "not clear", "likely", "plausib", "disproof", "would be",
+    "guess", "remains", "clarif", "intéress", "ouvert", "savons", "ignore", "chercher", "demander",
+)  # fmt: skip
+_ALSO_HINTS = (
+    "not been able", "failed", "proof", "surmise", "speculate", "true that", "disprove", "sait pas",
+    "understood", "undecided", "determined", "be seen", "challenge", "not obvious", "not sure",
+    "probable", "would", "stay", "remain",
+)  # fmt: skip
+_ROUGH_STOP = re.compile(r"(?<=[a-z]{3}\.) (?=[A-Z])")
+_ROUGH_FORMULA = re.compile(r"(?<!\S)(?:(?![^\W\d]{2}|[aI] )\S+ )+")
+
+
+def hints(text: str, words: tuple[str, ...] = HINTS) -> bool:
+    return any(map(f" {text.lower()}".__contains__, words))
+
+
+def may_pose(plain: str) -> bool:
+    """Tell from a block's rough text whether it has a cue, and so is worth typesetting."""
+    if not hints(plain):
+        return False
+    hinting = (s for s in _ROUGH_STOP.split(plain) if hints(s, HINTS + _ALSO_HINTS))
+    rough = " ".join(_ROUGH_FORMULA.sub("¤ ", sentence) for sentence in hinting)
+    return "?" in plain or any(cue.search(rough) for cue in (OPEN, WISH, REPORTED, NO_PROOF))
 
 
 def asks(words: str) -> bool:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from unsolved.agents.cues import PROBLEM_TITLE
 from unsolved.records import Block, Document, Kind, Region, Span
@@ -17,6 +17,9 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-ZÀ-Þ]|Sz|e\.g|i\.e|cf|resp|al|vs|viz|Prof|Dr|No|Fig|Eqs?|Thm|Prop|Sec|Ch|Def|Conj"
     r"|Cor|Lem|Refs?|pp?|a\.e|a\.s|i\.i\.d|w\.r\.t|s\.t|St|Jr|[Vv]ol)|\. \. )\.$"
 )
+_CLOSING_STOP = re.compile(
+    r"(?<![.\\])(?<!\\right)([.?])\s*(\\end\{\w+\}\s*)?(\\tag\{.*\})?\$+$"
+)
 _FEWEST_IN_COLLECTION = 15  # questions
 TEXT_KINDS = (Kind.PARAGRAPH, Kind.STATEMENT, Kind.ITEM, Kind.ABSTRACT, Kind.FOOTNOTE)
 
@@ -25,9 +28,7 @@ def mask(text: str) -> str:
     """Hide the maths, keeping offsets and any stop that closes a formula."""
 
     def hide(match: re.Match[str]) -> str:
-        stop = re.search(
-            r"(?<![.\\])(?<!\\right)([.?])\s*(\\end\{\w+\}\s*)?(\\tag\{.*\})?\$+$", match[0]
-        )
+        stop = ("." in match[0] or "?" in match[0]) and _CLOSING_STOP.search(match[0])
         return FORMULA * (len(match[0]) - 1) + (stop[1] if stop else FORMULA)
 
     return MATH.sub(hide, text)
@@ -60,7 +61,12 @@ def keyword(block: Block) -> str:
     """Return what a statement is, in lower case: "conjecture" for "Main Conjecture 2"."""
     if block.kind is not Kind.STATEMENT:
         return ""
-    words = re.findall(r"[^\W\d]{4,}", (block.label or "").lower())
+    return _keyword_in(block.label or "")
+
+
+@lru_cache(maxsize=4096)
+def _keyword_in(label: str) -> str:
+    words = re.findall(r"[^\W\d]{4,}", label.lower())
     return next((word for word in reversed(words) if not word.startswith("ouvert")), "")
 
 
@@ -88,8 +94,12 @@ class Paper:
 
     def search(self, pattern: re.Pattern[str]) -> Iterator[Sentence]:
         """Yield the sentences of every block whose words match a pattern."""
+        return self.where(pattern.search)
+
+    def where(self, test: Callable[[str], object]) -> Iterator[Sentence]:
+        """Yield the sentences of the blocks whose rough text passes; no others are typeset."""
         for index, block in enumerate(self.blocks):
-            if block.kind in TEXT_KINDS and pattern.search(block.plain):
+            if block.kind in TEXT_KINDS and test(block.plain):
                 yield from self.sentences(index)
 
     def titles(self, index: int) -> list[str]:

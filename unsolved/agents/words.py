@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 STOP_WORDS = frozenset(
@@ -15,7 +15,7 @@ WORD = re.compile(r"[^\W\d_]{2,}")
 _ENDING = re.compile(r"(?<=\w{3})(?:ers|ings?|ed|ly|ies|y|es|(?<![su])s|e|er)$")
 
 
-@cache
+@lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     plain = unicodedata.normalize("NFKD", word.lower()).encode("ascii", "ignore").decode()
     root = _ENDING.sub("", plain.replace("our", "or") or word.lower()).removesuffix("e")

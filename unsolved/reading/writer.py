@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from unsolved.records import Content, Range, Region
 from unsolved.symbols import UNKNOWN, spell_all
@@ -14,6 +13,8 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060-\u2064\ufeff]")
 
 def tidy(text: str) -> str:
     """Reduce white space to single spaces, and mark what is not text."""
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text
     return _CONTROLS.sub(UNKNOWN, re.sub(r"\s+", " ", _INVISIBLE.sub("", text)))
 
 
@@ -34,11 +35,11 @@ class Writer:
             text = text.lstrip()
         if not text:
             return
-        start = len(self._text) + len(text) - len(text.lstrip())
         self._add(text, garbled)
         self._after_math = False
-        end = start + len(text.strip())
-        if emphatic and start < end:
+        if emphatic and (words := text.strip()):
+            start = len(self._text) - len(text.lstrip())
+            end = start + len(words)
             if self._emphasis and self._text[self._emphasis[-1][1] : start] in ("", " ", "-"):
                 start = self._emphasis.pop()[0]
             self._emphasis.append((start, end))
@@ -80,7 +81,7 @@ class Writer:
 
     def place(self, region: Region) -> None:
         """Note that what is written next stands in a region."""
-        self._regions.append(replace(region, offset=len(self._text)))
+        self._regions.append(Region(region.page, region.rect, len(self._text)))
 
     def content(self) -> Content:
         text = self._text.rstrip()

@@ -146,7 +146,7 @@ def _problems_of(paper: Paper, items: list[int], taken: set[int]) -> list[Candid
     if setting.among_exercises(paper, first) or (titles and _VARIANTS.search(titles[0])):
         return []
     around = paper.blocks[max(first - 1, 0) : items[-1] + 2]
-    if not (setting.among_problems(paper, first) or any(cues.HINT.search(b.plain) for b in around)):
+    if not (setting.among_problems(paper, first) or any(cues.hints(b.plain) for b in around)):
         return []
     lead = paper.blocks[first - 1].plain[-250:] if first else ""
     announced = bool(_ANNOUNCEMENT.search(lead)) and not _ANSWERED_HERE.search(lead)

@@ -71,7 +71,7 @@ def prose_problems(paper: Paper, found: list[Candidate]) -> list[Candidate]:
     taken = {sentence for candidate in found for sentence in candidate.sentences}
     stated = {index for candidate in found for index in candidate.blocks}
     problems: list[Candidate] = []
-    for sentence in paper.search(cues.HINT):
+    for sentence in paper.where(cues.may_pose):
         if sentence in taken or not _may_pose(paper, sentence, stated):
             continue
         strength = _strength(paper, sentence)

@@ -45,7 +45,9 @@ _DENIED = cues.pattern(
 _CLAUSE = re.compile(
     r",? (?:that|by (?:show|prov|construct|giv)\w+|using|since|via|whether)\b|;|, which"
 )
-_POSES = re.compile(r"conjectur|question|problem|asked", re.I)
+_POSING = ("conjectur", "question", "problem", "asked")
+_POSES = re.compile("|".join(_POSING), re.I)
+_SETTLING = re.compile(rf"\b{_THING}|conjectured", re.I)  # each of _SETTLES needs one
 _CITATION = re.compile(r"\[([^\[\]]{1,100})\](?:\[[^\[\]]{1,40}\]| ?\([CQP]\w+ [\d.]+\))?")
 _SURNAME = r"[A-ZÀ-ÞĀ-Ž][^\W\d]+"
 _PEOPLE = rf"(?:[A-Z]\. ?)*{_SURNAME}(?:(?:,? and |, | |[–-])(?:[A-Z]\. ?)*{_SURNAME})*"
@@ -71,12 +73,16 @@ def claims(paper: Paper, problems: Sequence[Problem]) -> list[Claim]:
     bibliography = Bibliography(paper)
     found = [
         claim
-        for sentence in paper.search(_POSES)
+        for sentence in paper.where(_may_claim)
         if (said := _said(sentence.text))
         for claim in _stated(paper, bibliography, sentence, said)
     ]
     found += [claim for problem in problems for claim in _restated(paper, bibliography, problem)]
     return list(dict.fromkeys(claim for claim in found if claim.references))
+
+
+def _may_claim(plain: str) -> bool:
+    return cues.hints(plain, _POSING) and bool(_SETTLING.search(plain))
 
 
 def in_passage(passage: str) -> list[Claim]:

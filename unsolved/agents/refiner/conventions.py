@@ -12,7 +12,7 @@ from unsolved.agents.refiner.needs import Need
 from unsolved.agents.words import stems
 from unsolved.records import Kind
 
-_HINT = re.compile(r"throughout|\ball\b|always|unless|henceforth|\btous\b|\btoutes\b", re.I)
+_HINT = re.compile(r"\b(?:throughout|all|always|unless|henceforth|tous|toutes)\b")
 _SCOPE = (
     r"(throughout|henceforth|from now on|in (this|the (whole|present|entire)) (paper|note"
     r"|article|work|section)"
@@ -32,7 +32,7 @@ def conventions(paper: Paper) -> list[tuple[Sentence, set[str]]]:
     """Return sentences such as "Throughout, all rings are commutative", with their subjects."""
     return [
         (sentence, set(stems(match["subject"])))
-        for sentence in paper.search(_HINT)
+        for sentence in paper.where(_may_assume)
         if keyword(paper.blocks[sentence.block]) not in ("proof", "theorem", "lemma")
         and (match := _UNIVERSAL.search(sentence.words))
         and (
@@ -44,6 +44,10 @@ def conventions(paper: Paper) -> list[tuple[Sentence, set[str]]]:
             or keyword(paper.blocks[sentence.block]) == "convention"
         )
     ]
+
+
+def _may_assume(plain: str) -> bool:
+    return bool(_UNIVERSAL.search(plain) and _HINT.search(plain.lower()))
 
 
 def standing(

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 from unsolved.agents.cues import PROBLEM_KEYWORDS
 from unsolved.agents.paper import TEXT_KINDS, Paper, Sentence, keyword
@@ -20,6 +22,7 @@ from unsolved.records import Kind, Reason
 
 _STANDING = re.compile(r"throughout|always (denote|be|stand|mean)|from now on|henceforth", re.I)
 _ARITHMETIC = re.compile(r"\b(primes|coprime|divisors|squarefree)\b")
+_EXAMPLE = re.compile(r"\W*(For (example|instance)|Par exemple)")
 _LOCAL_BLOCKS = 3  # a plain letter keeps its meaning only this far
 
 
@@ -60,7 +63,8 @@ class Notation:
         self._paper = paper
         words = sum(len(_ARITHMETIC.findall(block.plain)) for block in paper.blocks)
         self._arithmetic = word_list("standard.txt")["arithmetic"] if words > 10 else []
-        self._index: dict[str, list[Mention]] | None = None
+        self._mentioned: dict[str, list[Mention]] = {}
+        self._introductions = cache(introductions)
 
     def needs(self, sentences: tuple[Sentence, ...], asked: bool) -> Iterator[Need]:
         """Yield the definitions of the free symbols; plain letters only if `asked` about."""
@@ -161,22 +165,20 @@ class Notation:
         return [sentence for i, (_, sentence, firm) in enumerate(ranked[:2]) if firm or not i]
 
     def _mentions(self, name: str) -> list[Mention]:
-        if self._index is None:
-            self._index = {}
-            for index, block in enumerate(self._paper.blocks):
-                if block.kind in TEXT_KINDS and keyword(block) != "proof":
-                    self._add(self._paper.sentences(index), self._index)
-        return self._index.get(name, [])
+        if name not in self._mentioned:
+            self._mentioned[name] = [
+                Mention(sentence, symbol, self._introductions(sentence).get(symbol, 0))
+                for sentence, symbol in self._uses.get(name, ())
+            ]
+        return self._mentioned[name]
 
-    @staticmethod
-    def _add(sentences: list[Sentence], index: dict[str, list[Mention]]) -> None:
-        for sentence in sentences:
-            if sentence.words.endswith("?") or re.match(
-                r"\W*(For (example|instance)|Par exemple)", sentence.words
-            ):
-                continue
-            scores = introductions(sentence)
-            for symbol in dict.fromkeys(symbols_in((sentence,))):
-                index.setdefault(symbol.name, []).append(
-                    Mention(sentence, symbol, scores.get(symbol, 0))
-                )
+    @cached_property
+    def _uses(self) -> dict[str, list[tuple[Sentence, Symbol]]]:
+        uses = defaultdict(list)
+        for index, block in enumerate(self._paper.blocks):
+            if block.kind in TEXT_KINDS and keyword(block) != "proof":
+                for sentence in self._paper.sentences(index):
+                    if not (sentence.words.endswith("?") or _EXAMPLE.match(sentence.words)):
+                        for symbol in dict.fromkeys(symbols_in((sentence,))):
+                            uses[symbol.name].append((sentence, symbol))
+        return uses

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 
 from unsolved.agents import cues
@@ -78,6 +79,7 @@ _DEFINES_NOTHING = re.compile(
     r"\?$|\b[Ii]n (this section|Section \S+),? we|is organi[sz]ed|^Let (me|us) (now|first)"
 )
 _LONGEST_GLOSS = 320
+_MARKUP = re.compile(r"\\[a-z]+|[${}]")
 ACRONYM = re.compile(
     r"(?<![\w\[-])(?:[a-z]{1,2}-)?[A-Z][a-z]?[A-Z][A-Za-z]{0,4}?(?=s?\b)(?![^\[]*\])"
 )
@@ -98,9 +100,10 @@ class Definition:
 class Glossary:
     def __init__(self, paper: Paper) -> None:
         self._paper = paper
-        self._standard = {stems(term) for term in word_list("standard.txt")["terms"]}
-        self._keys = [self._keys_of(stems(block.plain)) for block in paper.blocks]
+        self._standard = _standard_terms()
+        self._keys_in = cache(lambda index: self._keys_of(stems(paper.blocks[index].plain)))
         self._read: set[int] = set()
+        self._acronyms: dict[str, list[Sentence]] = {}
         self._terms: dict[Term, list[Definition]] = defaultdict(list)
 
     def needs(
@@ -109,7 +112,7 @@ class Glossary:
         """Yield the definitions of the terms that some sentences use, longest term first."""
         words = " ".join(sentence.words for sentence in sentences)
         used = stems(words)
-        self._read_blocks_with(self._keys_of(used))
+        self._read_blocks_with(self._keys_of(used), origin)
         present = [term for term in self._terms if _occurs(term, used)]
         for term in sorted(present, key=lambda term: (-len(term), term)):
             definitions = self._terms[term]
@@ -160,7 +163,7 @@ class Glossary:
 
         def applies(definition: Definition) -> bool:
             block = definition.sentence.block
-            near = -2 <= origin.block - block <= 6
+            near = _is_near(block, origin)
             if not paper.carries_over(block, origin.block) and not (near and definition.score > 2):
                 return len(term) > 1 and definition.score > 4 and len(definitions) < 4
             if keyword(paper.blocks[block]) == "proof":
@@ -174,13 +177,7 @@ class Glossary:
     def _spelled_out(
         self, acronym: str, sentences: tuple[Sentence, ...], origin: Sentence
     ) -> Iterator[Need]:
-        introduced = re.compile(_INTRODUCED.format(re.escape(acronym)))
-        found = [
-            sentence
-            for sentence in self._paper.search(re.compile(re.escape(acronym)))
-            if introduced.search(re.sub(r"\\[a-z]+|[${}]", "", sentence.text))
-        ]
-        found = found or self._with_initials(acronym, origin)
+        found = self._introducing(acronym) or self._with_initials(acronym, origin)
         body = [s for s in found if self._paper.blocks[s.block].kind is not Kind.ABSTRACT] or found
         if any(sentence in sentences for sentence in found):
             return
@@ -190,6 +187,16 @@ class Glossary:
             yield Need(acronym, defining_passage(self._paper, best))
         elif (stem(acronym),) not in self._terms:
             yield Need(acronym, doubt=Reason.UNDEFINED_TERM)
+
+    def _introducing(self, acronym: str) -> list[Sentence]:
+        if acronym not in self._acronyms:
+            introduced = re.compile(_INTRODUCED.format(re.escape(acronym)))
+            self._acronyms[acronym] = [
+                sentence
+                for sentence in self._paper.where(lambda plain: acronym in plain)
+                if acronym in (bare := _MARKUP.sub("", sentence.text)) and introduced.search(bare)
+            ]
+        return self._acronyms[acronym]
 
     def _with_initials(self, acronym: str, origin: Sentence) -> list[Sentence]:
         """Return the sentences that have words with these initials: "unit disk graph" for UDG."""
@@ -215,12 +222,13 @@ class Glossary:
         """Return the uncommon words and the pairs of words that a term could be made of."""
         return {*((word,) for word in words), *pairwise(words)} - self._standard
 
-    def _read_blocks_with(self, wanted: set[Term]) -> None:
+    def _read_blocks_with(self, wanted: set[Term], origin: Sentence) -> None:
         for index, block in enumerate(self._paper.blocks):
             if (
                 index in self._read
                 or block.kind not in TEXT_KINDS
-                or wanted.isdisjoint(self._keys[index])
+                or (keyword(block) == "proof" and not _is_near(index, origin))
+                or wanted.isdisjoint(self._keys_in(index))
             ):
                 continue
             self._read.add(index)
@@ -233,6 +241,15 @@ class Glossary:
                     self._terms[term[1:]].append(
                         replace(definition, score=min(definition.score, 2))
                     )
+
+
+@cache
+def _standard_terms() -> set[Term]:
+    return {stems(term) for term in word_list("standard.txt")["terms"]}
+
+
+def _is_near(block: int, origin: Sentence) -> bool:
+    return -2 <= origin.block - block <= 6
 
 
 def _is_one_word(definition: Definition) -> bool:

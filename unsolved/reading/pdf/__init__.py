@@ -35,7 +35,8 @@ def read_pdf(data: bytes, file_hash: str) -> Document:
     with _open(data) as pdf:
         damaged = bool(pdf.is_repaired)
         try:
-            sheets = _read_sheets(pdf)
+            fonts = FontBook(pdf)
+            sheets = _read_sheets(pdf, fonts)
         except _MUPDF_ERRORS as error:
             raise UnreadableError(f"the PDF is damaged or truncated ({error})") from error
         damaged = damaged or bool(pdf.is_repaired)
@@ -46,7 +47,7 @@ def read_pdf(data: bytes, file_hash: str) -> Document:
     lines = [line for page in pages for line in page]
     if not lines:
         raise UnreadableError("the PDF has no text but its page numbers and running heads")
-    habits = Habits(lines, scanned)
+    habits = Habits(lines, scanned, fonts.has_bitmaps)
     style = Style.of(lines, scanned)
     title, authors = title_and_authors(next(filter(None, pages)), style.size, habits)
     drafts = _drafts(pages, style)
@@ -70,8 +71,7 @@ def _open(data: bytes) -> pymupdf.Document:
     return pdf
 
 
-def _read_sheets(pdf: pymupdf.Document) -> list[Sheet]:
-    fonts = FontBook(pdf)
+def _read_sheets(pdf: pymupdf.Document, fonts: FontBook) -> list[Sheet]:
     sheets = [read_sheet(pdf[index], index + 1, fonts) for index in range(pdf.page_count)]
     images = [sheet for sheet in sheets if sheet.pictured and len(sheet.atoms) < _FEWEST_ATOMS]
     if len(images) < len(sheets) / 2 or not images:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import unicodedata
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass, field
+from string import ascii_letters
 from typing import Any
 
 import pymupdf
@@ -17,6 +18,7 @@ AXIS = 0.25  # ems above the baseline, where fraction bars and large symbols are
 RULE = Font("rule")
 BUILT = Font("built", math=True)
 _OPERATOR_NAMES = {"log", "ln", "lim", "sin", "cos", "max", "min", "arg", "exp"}
+_LETTERS = frozenset(ascii_letters)
 _INVISIBLE = 3
 _SCAN_COVER = 0.7  # an image over this share of the page is a scan
 _MOST_RULES = 400  # more are a drawing's strokes
@@ -63,10 +65,10 @@ class Sheet:
 
 
 def body_size(atoms: list[Atom]) -> float:
-    sizes: Counter[float] = Counter()
+    sizes: dict[float, int] = defaultdict(int)
     for atom in atoms:
         sizes[atom.size] += len(atom.text)
-    return sizes.most_common(1)[0][0] if sizes else 10.0
+    return max(sizes, key=sizes.__getitem__, default=10.0)
 
 
 def read_sheet(page: pymupdf.Page, number: int, fonts: FontBook) -> Sheet:
@@ -74,10 +76,11 @@ def read_sheet(page: pymupdf.Page, number: int, fonts: FontBook) -> Sheet:
         page.remove_rotation()
     sheet = Sheet(number, page.rect.width, page.rect.height)
     fonts.turn_to(page)
-    rules = _rules(page, sheet)
     spans = page.get_texttrace()
-    hidden = sum(len(span["chars"]) for span in spans if span["type"] == _INVISIBLE)
-    sheet.scanned = sheet.pictured and hidden >= sum(len(span["chars"]) for span in spans) / 2
+    rules = [] if _is_only_text(page, spans) else _rules(page, sheet)
+    if sheet.pictured:
+        hidden = sum(len(span["chars"]) for span in spans if span["type"] == _INVISIBLE)
+        sheet.scanned = hidden >= sum(len(span["chars"]) for span in spans) / 2
     drawn = None
     for span in spans:
         while rules and rules[-1][0] < span["seqno"]:
@@ -92,6 +95,13 @@ def read_sheet(page: pymupdf.Page, number: int, fonts: FontBook) -> Sheet:
     sheet.atoms += [rule for _, rule in reversed(rules)]
     sheet.atoms = [atom for atom in sheet.atoms if atom.text != " "]
     return sheet
+
+
+def _is_only_text(page: pymupdf.Page, spans: list[dict[str, Any]]) -> bool:
+    """Tell whether nothing else is drawn among the text, which spares a second pass."""
+    turns = {span["seqno"] for span in spans if span["type"] != _INVISIBLE}
+    is_gapless = bool(turns) and max(turns) == len(turns) - 1
+    return is_gapless and not page.get_images()
 
 
 def _rules(page: pymupdf.Page, sheet: Sheet) -> list[tuple[int, Atom]]:
@@ -112,26 +122,37 @@ def _add_span(atoms: list[Atom], chars: tuple[Any, ...], font: Font) -> None:
     size = round(chars[0][3][3] - chars[0][3][1], 1)
     if size <= 0:
         return
-    gap, glyphs = WORD_GAP * size, font.glyphs
+    gap, overlap = WORD_GAP * size, -2 * WORD_GAP * size
+    glyphs, letters = font.glyphs, font.letters
+    hair = 0.07 * size  # some fonts leave no more between "log" and what follows it
     last = atoms[-1] if atoms else None
+    word = None
     for code_point, glyph_id, (x, y), box in chars:
+        # Most glyphs only lengthen a word, so they are spared the tests below.
+        if word and glyph_id in letters and y == word.y and overlap < x - word.x1 < hair:
+            word.text += letters[glyph_id]
+            word.x1 = box[2]
+            continue
         glyph = glyphs.get((code_point, glyph_id))
         if glyph is None:
             glyph = glyphs[code_point, glyph_id] = font.decode(code_point, glyph_id)
+            if glyph.text in _LETTERS and glyph_id > 0 and not font.math:
+                letters[glyph_id] = glyph.text
         text = glyph.text
         if not text:
             continue
+        word = None
         if last and last.font is font and last.size == size and abs(last.y - y) < 0.3 * size:
             if glyph_id < 0 and text.isalpha():  # a ligature's later letter
                 last.text += text
                 continue
-            # Some fonts leave only a hair between "log" and what follows it.
-            reach = 0.07 * size if last.text in _OPERATOR_NAMES else gap
-            if not font.math and -gap * 2 < x - last.x1 < reach and _runs_on(last.text, text):
+            reach = hair if last.text in _OPERATOR_NAMES else gap
+            if not font.math and overlap < x - last.x1 < reach and _runs_on(last.text, text):
                 last.text += text
                 last.x1 = box[2]
+                word = last if glyph_id in letters else None
                 continue
-            if not font.math and _put_accent(atoms, text, x, box[2]):
+            if not font.math and x < last.x1 + gap and _put_accent(atoms, text, x, box[2]):
                 last = atoms[-1]
                 continue
         spaced = last is not None and last.text == " "
@@ -139,6 +160,7 @@ def _add_span(atoms: list[Atom], chars: tuple[Any, ...], font: Font) -> None:
         right = max(box[2], x + glyph.reach * size) if text.isalpha() else box[2]
         last = Atom(text, font, size, x, right, y, top, bottom, spaced)
         atoms.append(last)
+        word = last if glyph_id in letters else None
 
 
 def _runs_on(word: str, text: str) -> bool:

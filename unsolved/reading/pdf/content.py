@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from string import ascii_lowercase
 
 from unsolved.reading.pdf.atoms import Atom
 from unsolved.reading.pdf.formula import Unit, latex, units
@@ -18,6 +19,7 @@ from unsolved.records import Content, Rect, Region
 from unsolved.symbols import OPERATORS, RELATIONS, spell_all
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_BROKEN_WORD = re.compile(r"\b([^\W\d]++)-\r([^\W\dA-Z]+)")
 
 
 @dataclass
@@ -26,10 +28,13 @@ class Habits:
 
     lines: list[Line]
     scanned: bool
+    has_bitmaps: bool  # any Type 3 font
 
     @cached_property
     def vocabulary(self) -> Counter[str]:
-        whole = (re.sub(r"\S+-$|^[a-z]+", "", line.text) for line in self.lines)
+        texts = (line.text for line in self.lines)
+        unbroken = (text.rpartition(" ")[0] if text.endswith("-") else text for text in texts)
+        whole = (text.lstrip(ascii_lowercase) for text in unbroken)
         return Counter(_WORD.findall(" ".join(whole).lower()))
 
     @cached_property
@@ -70,7 +75,7 @@ def rough_text(paragraphs: list[list[Line]], habits: Habits) -> str:
         return broken[1] + "-" * habits.keeps_hyphen(broken[1], broken[2]) + broken[2]
 
     text = "\n".join("\r".join(line.text for line in lines) for lines in paragraphs)
-    return re.sub(r"\b([^\W\d]+)-\r([^\W\dA-Z]+)", mend, text).replace("\r", " ")
+    return (_BROKEN_WORD.sub(mend, text) if "-\r" in text else text).replace("\r", " ")
 
 
 def build_content(paragraphs: list[list[Line]], habits: Habits) -> Content:
@@ -88,7 +93,7 @@ def build_content(paragraphs: list[list[Line]], habits: Habits) -> Content:
 
 
 def _is_opaque(atoms: list[Atom], habits: Habits) -> bool:
-    return any(
+    return habits.has_bitmaps and any(
         (atom.font.bitmap and atom.font.name not in habits.prose_fonts)
         or any(_is_opaque(part, habits) for part in atom.parts)
         for atom in atoms
@@ -139,7 +144,7 @@ def _write_displays(out: Writer, lines: list[Line], habits: Habits) -> None:
 def _write_prose(out: Writer, lines: list[Line], italic: bool, habits: Habits) -> None:
     row, starts = _joined_lines(lines, habits)
     for index, unit in enumerate(row):
-        if is_footnote_mark(unit, row[index + 1] if index + 1 < len(row) else None):
+        if unit.upper and is_footnote_mark(unit, row[index + 1] if index + 1 < len(row) else None):
             unit.base.x1, unit.upper = unit.x1, []
     ends = {} if habits.scanned else dict(formulas(row, italic, habits.italic_variables))
     out.text(" ")
@@ -149,19 +154,21 @@ def _write_prose(out: Writer, lines: list[Line], italic: bool, habits: Habits) -
         stray = habits.scanned and unit.base.text in (".", ",", ";", ":")  # a space that OCR adds
         if index and unit.gap_after(row[index - 1]) > 0.15 and not stray:
             out.text(" ")
-        for line in (starts[u] for u in row[index:end] if u in starts):
-            out.place(Region(line.page, rect_of([line])))
-        atoms = [atom for u in row[index:end] for atom in (u.base, *u.upper, *u.lower)]
-        strays = any(_is_stray(starts[u], lines) for u in row[index:end] if u in starts)
-        opaque = strays or _is_opaque(atoms, habits)
+        stretch = row[index:end]
+        opaque = habits.has_bitmaps and any(_is_opaque(u.atoms, habits) for u in stretch)
+        for member in stretch:
+            if line := starts.get(member):
+                out.place(Region(line.page, rect_of([line])))
+                opaque = opaque or _is_stray(line, lines)
         if index in ends:
-            out.math(latex(row[index:end]), garbled=opaque)
+            out.math(latex(stretch), garbled=opaque)
         elif opaque and unit.base.text.isalnum():
             out.math(spell_all(unit.base.text), garbled=True)
         else:
             font = unit.base.font
             emphatic = unit.is_word and (font.bold or font.italic != italic)
-            out.text("".join(atom.text for atom in atoms), emphatic=emphatic, garbled=opaque)
+            text = "".join(atom.text for atom in unit.atoms) if unit.scripted else unit.base.text
+            out.text(text, emphatic=emphatic, garbled=opaque)
         index = end
 
 

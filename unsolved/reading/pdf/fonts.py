@@ -54,6 +54,7 @@ class Font:
     alphabet: str = ""  # the LaTeX command for its letters in maths
     program: pymupdf.Font | None = None
     glyphs: dict[tuple[int, int], Glyph] = field(default_factory=dict)
+    letters: dict[int, str] = field(default_factory=dict)  # of prose, by glyph
 
     def decode(self, code_point: int, glyph_id: int) -> Glyph:
         text = chr(code_point) if 0 < code_point < 0x110000 else UNKNOWN
@@ -121,6 +122,10 @@ class FontBook:
         self._pdf = pdf
         self._fonts: dict[tuple[int, str], Font] = {}
         self._on_page: dict[str, tuple[int, str]] = {}
+
+    @property
+    def has_bitmaps(self) -> bool:
+        return any(font.bitmap for font in self._fonts.values())
 
     def turn_to(self, page: pymupdf.Page) -> None:
         self._on_page = {font[3][:_NAME_LENGTH]: (font[0], font[2]) for font in page.get_fonts()}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from unsolved.reading.pdf.atoms import RULE, Atom
@@ -32,7 +33,7 @@ _TIDY = [
 ]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Unit:
     """An atom on the baseline, with its scripts."""
 
@@ -42,8 +43,14 @@ class Unit:
     gap: float | None = None  # before it, where it opens a line and so cannot be measured
 
     @property
+    def atoms(self) -> list[Atom]:
+        return [self.base, *self.upper, *self.lower]
+
+    @property
     def x1(self) -> float:
-        return max(atom.x1 for atom in (self.base, *self.upper, *self.lower))
+        if not (self.upper or self.lower):
+            return self.base.x1
+        return max(atom.x1 for atom in self.atoms)
 
     @property
     def scripted(self) -> bool:
@@ -74,6 +81,9 @@ def units(atoms: list[Atom], nested: bool = False) -> list[Unit]:
         base = found[-1].base if found else lead
         rise = (lead.y if nested else base.y) - atom.y
         smaller = atom.size < SCRIPT * (lead.size if nested else base.size)
+        if script is None and not rise:  # as most are
+            found.append(Unit(atom))
+            continue
         shifted = abs(rise) > 0.08 * base.size
         deeper = script is not None and atom.size < SCRIPT * script[0].size
         if not (deeper or (shifted and (smaller or (nested and abs(rise) > 0.15 * base.size)))):
@@ -95,15 +105,18 @@ def units(atoms: list[Atom], nested: bool = False) -> list[Unit]:
 
 def latex(row: list[Unit]) -> str:
     """Return units in maths mode; UNKNOWN stands where a glyph could not be recovered."""
-    pieces = _pieces(row)
-    text = join(pieces)
+    return _tidied(join(_pieces(row)))
+
+
+@lru_cache(maxsize=20_000)  # most formulas and scripts recur
+def _tidied(text: str) -> str:
     for pattern, replacement in _TIDY:
         text = pattern.sub(replacement, text)
     return re.sub(r"^(\\?\s)+|(\\?\s)+$", "", text)
 
 
 def _nested(atoms: list[Atom]) -> str:
-    return latex(units(atoms, nested=True))
+    return latex(units(atoms, nested=True)) if atoms else ""
 
 
 def _pieces(row: list[Unit]) -> list[str]:
@@ -127,7 +140,7 @@ def _pieces(row: list[Unit]) -> list[str]:
         if unit.base.text in RELATIONS and spaced:
             pieces.append(f" {symbol}{_scripts(unit)} ")
         else:
-            pieces.append(symbol + _scripts(unit))
+            pieces.append(symbol + _scripts(unit) if unit.scripted else symbol)
         index += 1
     return pieces
 

@@ -45,8 +45,11 @@ class Line:
             pieces.append(atom.text)
             if atom.size > lead.size and not atom.parts:
                 lead = atom
-            x0, x1 = min(x0, atom.x0), max(x1, atom.x1)
-            top, bottom = min(top, atom.top), max(bottom, atom.bottom)
+            # Calls of min and max here would take a twentieth of all reading.
+            x0 = atom.x0 if atom.x0 < x0 else x0
+            x1 = atom.x1 if atom.x1 > x1 else x1
+            top = atom.top if atom.top < top else top
+            bottom = atom.bottom if atom.bottom > bottom else bottom
         self.text, self.y, self.size = "".join(pieces), lead.y, lead.size
         self.x0, self.x1, self.top, self.bottom = x0, x1, top, bottom
 
@@ -62,7 +65,7 @@ class Line:
             and not FUNCTION.fullmatch(atom.text)
         ]
 
-    @property
+    @cached_property
     def prose_share(self) -> float:
         return sum(word.x1 - word.x0 for word in self.words) / max(self.x1 - self.x0, 1)
 
@@ -140,6 +143,8 @@ def _gather(atoms: list[Atom], page: int) -> list[Line]:
 
 
 def _continues(atom: Atom, lead: Atom, last: Atom, reach: float) -> bool:
+    if atom.y == lead.y and atom.x0 >= last.x0:  # as most do
+        return True
     em, drop = max(atom.size, lead.size), abs(atom.y - lead.y)
     if atom.x0 < last.x0 - 1.5 * em:
         return False
