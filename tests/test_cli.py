@@ -78,7 +78,7 @@ def test_terminal_gets_a_bar_instead_of_log_lines():
     with subprocess.Popen(arguments, stderr=theirs, env=os.environ | {"TERM": "xterm"}):
         os.close(theirs)
         # Read as it draws: a terminal's buffer is small, and a full one blocks the writer.
-        with open(ours, errors="replace") as terminal, suppress(OSError):
+        with os.fdopen(ours, errors="replace") as terminal, suppress(OSError):
             while character := terminal.read(1):
                 drawn += character
     assert "━" in drawn

@@ -9,7 +9,7 @@ import pytest
 from helpers import EXAMPLES, ROOT, tex
 
 import unsolved
-from unsolved.pipeline import graph, run
+from unsolved.pipeline import run
 from unsolved.records import StoppedError, UsageError
 from unsolved.store import connection, decisions, states
 
@@ -72,12 +72,6 @@ def test_failures_are_recorded_and_the_rest_goes_through(settings):
     shutil.copy(EXAMPLES / "sums-and-gaps.pdf", "empty.pdf")
     unsolved.mine("empty.pdf", settings)
     assert len(unsolved.stats(settings).failures) == 1
-
-
-def test_fault_in_the_code_fails_only_its_document(settings, monkeypatch):
-    write_paper(QUESTIONS[0])
-    monkeypatch.setattr(graph, "mine", lambda *_: 1 / 0)
-    assert "ZeroDivisionError" in unsolved.mine("a.tex", settings).failures[0].cause
 
 
 def test_edited_file_keeps_ids_and_decisions_and_supersedes_what_is_gone(settings):

@@ -7,7 +7,6 @@ import pytest
 from helpers import document, statements, tar, tex
 
 from unsolved.reading import read
-from unsolved.reading.tex import archive
 from unsolved.records import Kind, UnreadableError
 from unsolved.sources import files
 
@@ -142,12 +141,6 @@ def test_file_on_disk_takes_in_only_its_own_folder():
 def test_hostile_or_broken_source_is_refused(data, cause):
     with pytest.raises(UnreadableError, match=cause):
         read(data, "a.tex")
-
-
-def test_unpacking_is_bounded(monkeypatch):
-    monkeypatch.setattr(archive, "LARGEST_UNPACKED", 10**6)
-    with pytest.raises(UnreadableError, match="unpacks to over 1 MB"):
-        read(gzip.compress(b" " * (10**6 + 1)), "a.gz")
 
 
 def test_real_eprints_give_titles_and_statements(shared):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from unsolved.pipeline.report import Digest, Step, Summary
 from unsolved.records import UsageError
 from unsolved.settings import Settings, load_settings
-from unsolved.store import queries, similar
+from unsolved.store import queries, similar, vectors
 from unsolved.store.backup import copy_database, copy_files
 from unsolved.store.connection import now, opened, transaction
 from unsolved.store.publishing import Exported, publish
@@ -137,7 +137,7 @@ def search(
     from unsolved.pipeline.index import Index
 
     settings = settings or load_settings()
-    ids = searching.search(query, where, by, limit, settings, Index())
+    ids = searching.search(query, where, by, limit, settings, Index(settings))
     with transaction(settings) as connection:
         return queries.records_of(connection, ids)
 
@@ -147,7 +147,7 @@ def embeddings(settings: Settings | None = None) -> dict[str, Vector]:
     import numpy
 
     with transaction(settings or load_settings()) as connection:
-        packed = similar.statement_vectors(connection)
+        packed = vectors.of_statements(connection)
     return {key: numpy.frombuffer(vector, numpy.float32) for key, vector in packed.items()}
 
 

@@ -328,6 +328,24 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class Limits:
+    """What one document may take. Each is a setting of the same name."""
+
+    largest_file: float = 500  # MB, as are the next two
+    largest_unpacked: float = 500
+    document_memory: float = 4000
+    most_pages: int = 3000
+    document_timeout: float = 900  # seconds
+
+    def check_size(self, size: int) -> None:
+        if size > self.largest_file * 1e6:
+            raise UnreadableError(f"the file is over {self.largest_file:g} MB (see largest_file)")
+
+
+LIMITS = Limits()
+
+
+@dataclass(frozen=True)
 class Input:
     """One work's files, ready to be read."""
 
@@ -340,6 +358,7 @@ class Input:
     work_id: str | None = None  # where it is known before reading
     metadata: Metadata = Metadata()  # from the services; it counts for more than what is printed
     only: tuple[Posed, ...] = ()  # stored problems to do again, leaving the work's others alone
+    origin: Origin = Origin.DOCUMENT  # of `metadata`, unless the store has that already
 
 
 @dataclass(frozen=True)
@@ -372,8 +391,6 @@ class Mined:
     """All that came of one input."""
 
     source: str
-    key: str  # of its content and the code that read it
-    file_hashes: tuple[str, ...]
     format: Format
     metadata: Metadata
     problems: tuple[Problem, ...]
@@ -383,6 +400,9 @@ class Mined:
     locator: str | None = None
     engine: str = BUILTIN
     replaces: tuple[str, ...] | None = None  # ids, where only these problems were done again
+    origin: Origin = Origin.DOCUMENT
+    key: str = ""  # of its content and the code that read it
+    file_hashes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import tomllib
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -26,7 +27,7 @@ from pydantic_settings import (
 )
 
 from unsolved.encoding import decode
-from unsolved.records import UsageError
+from unsolved.records import LIMITS, Limits, UsageError
 
 ROLES = ("extractor", "refiner", "critic", "judge", "vision")
 
@@ -85,6 +86,19 @@ class Settings(BaseSettings):
     duplicate_threshold: float = Field(0.90, gt=0, le=1)
     related_threshold: float = Field(0.70, gt=0, le=1)
     lock_wait: float = Field(60, ge=0)  # seconds
+
+    workers: int | None = Field(None, ge=1, le=4096)  # else one for each core
+    executor: Literal["local", "ray"] = "local"
+    ray_address: str = Field("auto", min_length=1)
+    embedding_device: str | None = Field(None, min_length=1)  # else a GPU, if there is one
+    exact_search_up_to: int = Field(100_000, ge=0)  # vectors; a problem has two
+    snapshot: Path | None = None
+
+    largest_file: float = Field(LIMITS.largest_file, gt=0, le=1e6)
+    largest_unpacked: float = Field(LIMITS.largest_unpacked, gt=0, le=1e6)
+    document_memory: float = Field(LIMITS.document_memory, gt=0, le=1e7)
+    most_pages: int = Field(LIMITS.most_pages, ge=1)
+    document_timeout: float = Field(LIMITS.document_timeout, gt=0, le=1e6)
 
     open_licenses: Texts = ("cc-by", "cc-by-sa", "cc0", "public-domain")
 
@@ -151,6 +165,15 @@ class Settings(BaseSettings):
     def files(self) -> Path:
         """Return the folder, beside the store, that keeps the files that problems came from."""
         return self.db.with_name(f"{self.db.name}.files")
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(**{field.name: getattr(self, field.name) for field in fields(Limits)})
+
+    @property
+    def index(self) -> Path:
+        """Return the file, beside the store, that caches the index of a large one."""
+        return self.db.with_name(f"{self.db.name}.index")
 
     @property
     def locks(self) -> Path:

@@ -17,9 +17,7 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:[A-ZÀ-Þ]|Sz|e\.g|i\.e|cf|resp|al|vs|viz|Prof|Dr|No|Fig|Eqs?|Thm|Prop|Sec|Ch|Def|Conj"
     r"|Cor|Lem|Refs?|pp?|a\.e|a\.s|i\.i\.d|w\.r\.t|s\.t|St|Jr|[Vv]ol)|\. \. )\.$"
 )
-_CLOSING_STOP = re.compile(
-    r"(?<![.\\])(?<!\\right)([.?])\s*(\\end\{\w+\}\s*)?(\\tag\{.*\})?\$+$"
-)
+_CLOSING_STOP = re.compile(r"(?<![.\\])(?<!\\right)([.?])\s*(\\end\{\w+\}\s*)?(\\tag\{.*\})?\$+$")
 _FEWEST_IN_COLLECTION = 15  # questions
 TEXT_KINDS = (Kind.PARAGRAPH, Kind.STATEMENT, Kind.ITEM, Kind.ABSTRACT, Kind.FOOTNOTE)
 

@@ -43,7 +43,7 @@ def mine(
     inputs: Annotated[
         list[str] | None,
         typer.Argument(
-            help="Files, folders, arXiv ids, DOIs, Zbl numbers, web addresses, or a file of those."
+            help="Files, folders, bulk tars, arXiv ids, DOIs, Zbl numbers, URLs, or a list."
         ),
     ] = None,
     arxiv_query: Annotated[
@@ -65,6 +65,15 @@ def mine(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Estimate the model's cost; ask and store nothing.")
     ] = False,
+    snapshot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="arXiv's metadata, for its bulk tars.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Processes. [default: one for each core]")
+    ] = None,
+    executor: Annotated[
+        Literal["local", "ray"] | None, typer.Option(help="Where the workers run.")
+    ] = None,
     model: ModelName = None,
     mode: Mode = None,
     budget: Budget = None,
@@ -81,6 +90,9 @@ def mine(
         db=db,
         duplicate_threshold=duplicate_threshold,
         embedding_model=embedding_model,
+        snapshot=snapshot,
+        workers=workers,
+        executor=executor,
         model=model,
         mode=mode,
         budget=budget,

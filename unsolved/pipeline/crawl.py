@@ -18,7 +18,7 @@ from unsolved.pipeline.run import Run
 from unsolved.records import ModelDownError, OutageError, Reason, StoppedError, UsageError, Work
 from unsolved.settings import Settings
 from unsolved.sources.http import Web
-from unsolved.store import catalog, ledger, queue, works
+from unsolved.store import catalog, ledger, queue, readings
 from unsolved.store.connection import Connection, transaction
 
 SOURCES = ("arxiv", "zbmath")
@@ -133,7 +133,7 @@ def _drain(run: Run, digest: Digest, plan: Plan, on_step: OnStep) -> None:
                 queue.count_attempt(connection, key, -1)
             elif not (failure or too_early or attempt > run.settings.attempts):
                 queue.close(connection, key, "done")
-                works.record_success(connection, work.locator)
+                readings.record_success(connection, work.locator)
             elif attempt >= run.settings.attempts:
                 _give_up(connection, key, work, failure.cause if failure else None)
                 digest.given_up += [work.locator] * bool(failure or not too_early)
@@ -167,5 +167,5 @@ def _try(run: Run, key: str, work: Work, attempt: int) -> str | None:
 def _give_up(connection: Connection, key: str, work: Work, cause: str | None) -> None:
     queue.close(connection, key, "given_up")
     work_id = catalog.save(connection, work)
-    if not works.last_reading(connection, work_id):
+    if not readings.last_reading(connection, work_id):
         catalog.flag(connection, work_id, Reason.NO_FULL_TEXT, cause or "no try got a full text")

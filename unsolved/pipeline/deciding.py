@@ -20,8 +20,7 @@ class Desk:
 
     def warm_up(self) -> None:
         """Load what the first edit or search would otherwise wait for."""
-        embed(["ready"], self.settings.embedding_model)
-        self.dedup.index.load(self.settings)
+        self._prepared(["ready"], needs_index=True)
 
     def decide(self, made: Sequence[Decision], seen: Sequence[str], stamp: str) -> int:
         """Return the action's number. `stamp` is what the problems `seen` had when shown."""
@@ -48,8 +47,8 @@ class Desk:
 
     def _prepared(self, texts: list[str], needs_index: bool) -> dict[str, Vector]:
         if needs_index:
-            self.dedup.index.load(self.settings)
-        return embed(texts, self.settings.embedding_model)
+            self.dedup.index.load()
+        return embed(texts, self.settings.embedding_model, self.settings.embedding_device)
 
     def _revise(self, connection: Connection, ids: set[str], vectors: dict[str, Vector]) -> None:
         if ids:

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 
-from unsolved.pipeline.embedding import Vector, embed
-from unsolved.pipeline.index import Index
+from unsolved.pipeline.embedding import Vector, Vectors, texts_of
+from unsolved.pipeline.index import Index, Numbers
 from unsolved.pipeline.likeness import judge
-from unsolved.records import Likeness, Pair, Problem, StoppedError, Wording
+from unsolved.records import Likeness, Pair, StoppedError, Wording
 from unsolved.settings import Settings
-from unsolved.store import similar, states
+from unsolved.store import similar, states, vectors
 from unsolved.store.connection import Connection, transaction
 
 _RULES = 2  # raise it when `judge` changes, so that stored pairs are judged again
+_STEP = 2000  # problems that are compared again in one transaction
+_MOST_RELATED = 20  # that a problem of a large store is linked to, when it arrives
 
 
 def fingerprint(settings: Settings) -> str:
@@ -34,85 +36,124 @@ def as_stored(settings: Settings) -> Settings:
 class Dedup:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.index = Index()
-        self._is_loaded = False
+        self.index = Index(settings)
 
-    def embed(self, problems: Iterable[Problem]) -> dict[str, Vector]:
-        """Embed both wordings. It is slow, so call it with the store closed."""
-        texts = (text for p in problems for text in (p.original_question, p.self_contained_problem))
-        vectors = embed(texts, self._settings.embedding_model)
-        if vectors and not self._is_loaded:
-            self.index.load(self._settings)
-            self._is_loaded = True
-        return vectors
+    def follow_settings(self, embed: Callable[[Iterable[str]], Vectors]) -> bool:
+        """Compare the store again if the settings have changed; tell whether there was need.
 
-    def follow_settings(self) -> bool:
-        """Compare the whole store again if the settings have changed; tell whether they had."""
-        with transaction(self._settings, create=True) as connection:
-            if similar.dedup_settings(connection) == fingerprint(self._settings):
-                return False
-            stored = similar.wordings(connection)
-        texts = (text for w in stored.values() for text in (w.question, w.statement))
-        vectors = embed(texts, self._settings.embedding_model)
-        with transaction(self._settings) as connection:
-            if similar.wordings(connection) != stored:
-                return self._changed_meanwhile()
-            similar.start_over(connection, fingerprint(self._settings))
-            self.update(connection, stored, (), vectors)
-        return bool(stored)
+        It goes in steps that a later run takes up, and a pair stands until it is judged again.
+        """
+        settings = self._settings
+        with transaction(settings, create=True) as connection:
+            stored, is_empty = similar.dedup_settings(connection), not vectors.count(connection)
+        if stored != fingerprint(settings):
+            is_new_model = str(stored).rsplit(" ", 3)[0] != settings.embedding_model
+            if is_new_model and not is_empty:
+                embed(["Nothing is discarded for a model that cannot be loaded."])
+            with transaction(settings) as connection:
+                if similar.dedup_settings(connection) != fingerprint(settings):
+                    similar.start_over(connection, fingerprint(settings), is_new_model)
+        steps = 0
+        while self._compare_some(embed):
+            steps += 1
+        return bool(steps)
 
     def update(
-        self,
-        connection: Connection,
-        changed: Collection[str],
-        gone: Collection[str],
-        vectors: dict[str, Vector],
+        self, connection: Connection, changed: Collection[str], gone: Collection[str], new: Vectors
     ) -> None:
         """Take in problems that were just stored, in the transaction that stored them."""
         # Older rules may stay until the next run judges the store again; the vectors still fit.
         stored, own = str(similar.dedup_settings(connection)), fingerprint(self._settings)
         if stored.rsplit(" ", 1)[0] != own.rsplit(" ", 1)[0]:
-            self._changed_meanwhile()
+            raise StoppedError(
+                "another process is using the store with other dedup settings; run again"
+            )
         if not changed and not gone:
             return
-        new = similar.wordings(connection, changed)
-        self.index.catch_up(connection)
-        similar.add_embeddings(
-            connection, [(key, *self._both(w, vectors)) for key, w in new.items()]
-        )
-        pairs = self._pairs(connection, new) if new else []
-        partners = similar.replace_pairs(connection, [*changed, *gone], pairs)
+        wordings = similar.wordings(connection, changed)
+        both, revised = _vectors(connection, wordings.values(), new)
+        waiting = similar.compared(connection, {*gone, *changed}, wordings.keys() - both.keys())
+        pairs = self._pairs(connection, wordings, both) if both else []
+        vectors.add(connection, {key: both[key] for key in revised})
+        partners = similar.replace_pairs(connection, {*changed, *gone}, pairs, waiting)
         states.settle(connection, {*changed, *gone, *partners})
 
-    def _changed_meanwhile(self) -> bool:
-        raise StoppedError(
-            "another process is using the store with other dedup settings; run again"
-        )
+    def _compare_some(self, embed: Callable[[Iterable[str]], Vectors]) -> bool:
+        with transaction(self._settings) as connection:
+            ids = similar.uncompared(connection, _STEP)
+            if not ids:
+                return False
+            embedded = vectors.numbers_of(connection, ids).values()
+            lacking = similar.wordings(connection, {*ids} - {*embedded})
+        new = embed(texts_of(lacking.values()))
+        self.index.load()
+        with transaction(self._settings) as connection:
+            self.update(connection, ids, (), new)
+        return True
 
-    def _both(self, wording: Wording, vectors: dict[str, Vector]) -> tuple[bytes, bytes]:
-        """A text that was not embedded has not changed: an edited statement outlives a re-run."""
-        texts = wording.question, wording.statement
-        question, statement = (
-            vectors[text] if text in vectors else self.index.vectors(wording.id)[at]
-            for at, text in enumerate(texts)
-        )
-        return question.tobytes(), statement.tobytes()
-
-    def _pairs(self, connection: Connection, new: dict[str, Wording]) -> list[Pair]:
-        self.index.catch_up(connection)
+    def _pairs(
+        self, connection: Connection, wordings: dict[str, Wording], both: dict[str, Vector]
+    ) -> list[Pair]:
         threshold = self._settings.duplicate_threshold
         floor = min(self._settings.related_threshold, threshold)
-        near = self.index.within(list(new), floor - 0.001)
-        wordings = similar.wordings(connection, {key for pair in near for key in pair})
+        near, both = self._near(connection, both, floor - 0.001)
+        wordings = wordings | similar.wordings(connection, both.keys() - wordings.keys())
         pairs = []
         for first, second in sorted(near):
             if first not in wordings or second not in wordings:
                 continue
             # Rounded, because a vector's last digits depend on what was embedded with it.
-            cosines = np.einsum("ij,ij->i", self.index.vectors(first), self.index.vectors(second))
+            cosines = np.einsum("ij,ij->i", both[first], both[second])
             questions, statements = (min(round(float(cosine), 4), 1.0) for cosine in cosines)
             verdict = judge(wordings[first], wordings[second], questions, statements, threshold)
             similarity = max(questions, statements)
             if verdict and (similarity > floor or verdict[0] is not Likeness.RELATED):
                 pairs.append(Pair(first, second, similarity, *verdict))
         return pairs
+
+    def _near(
+        self, connection: Connection, both: dict[str, Vector], floor: float
+    ) -> tuple[set[tuple[str, str]], dict[str, Vector]]:
+        """Return the pairs that may be above a cosine, and the vectors of all that are in them.
+
+        The index takes in only what has been committed, so new problems meet each other here.
+        """
+        keys, queries = list(both), np.stack(list(both.values()))
+        self.index.catch_up(connection)
+        hits = self.index.within(queries, floor)
+        if self.index.is_approximate:
+            hits = [self._fewer(*found) for found in zip(queries, hits, strict=True)]
+        numbers = np.unique(np.concatenate(hits))
+        owners = vectors.owners(connection, numbers.tolist())
+        stored = zip(numbers.tolist(), self.index.vectors(numbers) if owners else (), strict=False)
+        others = {owners[n]: vector for n, vector in stored if n in owners}
+        among = np.maximum(*(side @ side.T for side in queries.transpose(1, 0, 2))) > floor
+        near = [(keys[a], keys[b]) for a, b in zip(*np.nonzero(among), strict=True)]
+        for key, found in zip(keys, hits, strict=True):
+            near += [(key, owners[number]) for number in found.tolist() if number in owners]
+        return {(min(pair), max(pair)) for pair in near if pair[0] != pair[1]}, others | both
+
+    def _fewer(self, query: Vector, hits: Numbers) -> Numbers:
+        """Keep every possible duplicate, but of the merely related only the closest."""
+        if len(hits) <= _MOST_RELATED:
+            return hits
+        cosines = np.einsum("nij,ij->ni", self.index.vectors(hits), query).max(axis=1)
+        is_close = cosines > self._settings.duplicate_threshold - 0.001
+        return hits.compress(is_close | (np.arange(len(hits)) < _MOST_RELATED))
+
+
+def _vectors(
+    connection: Connection, wordings: Collection[Wording], new: Vectors
+) -> tuple[dict[str, Vector], list[str]]:
+    """Return the vectors of the problems that have both, and which of them are not yet stored.
+
+    A text that was not embedded has not changed: an edited statement outlives a re-run.
+    """
+    texts = {w.id: (w.question, w.statement) for w in sorted(wordings, key=lambda w: w.id)}
+    old = vectors.of(connection, [key for key in texts if not new.keys() >= set(texts[key])])
+    both = {
+        key: np.stack([new[text] if text in new else old[key][at] for at, text in enumerate(pair)])
+        for key, pair in texts.items()
+        if key in old or new.keys() >= set(pair)
+    }
+    return both, [key for key in both if not new.keys().isdisjoint(texts[key])]

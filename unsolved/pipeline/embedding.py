@@ -2,19 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cache
+import platform
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from unsolved.records import StoppedError
+from unsolved.records import Problem, StoppedError, UnreadableError, Wording
+from unsolved.settings import Settings
 
 Vector = NDArray[np.float32]
+Vectors = dict[str, Vector]  # by text
+
+_SHARE = 64  # texts that a worker embeds in one call
+_CPU_BATCH, _GPU_BATCH = 4, 256  # on a processor, padding costs more than a large batch saves
 
 
-def embed(texts: Iterable[str], model_name: str) -> dict[str, Vector]:
+class Embedder:
+    """Embeds on the workers' cores; or here, where one model can have a whole device."""
+
+    def __init__(
+        self, settings: Settings, spread: Callable[[Sequence[Callable[[], Vectors]]], list[Vectors]]
+    ) -> None:
+        self._settings, self._spread = settings, spread
+
+    @cached_property
+    def device(self) -> str | None:
+        return self._settings.embedding_device or _gpu()
+
+    def embed(self, texts: Iterable[str]) -> Vectors:
+        name, distinct = self._settings.embedding_model, sorted(set(texts), key=_by_length)
+        if self.device:
+            return embed(distinct, name, self.device)
+        shares = (distinct[at : at + _SHARE] for at in range(0, len(distinct), _SHARE))
+        try:
+            parts = self._spread([partial(embed, share, name, "cpu") for share in shares])
+        except UnreadableError as error:  # no paper is to blame for this
+            raise StoppedError(f"the embedding model {name} failed: {error}") from error
+        return {text: vector for part in parts for text, vector in part.items()}
+
+
+def texts_of(problems: Iterable[Problem | Wording]) -> list[str]:
+    return [
+        text
+        for p in problems
+        for text in (
+            (p.question, p.statement)
+            if isinstance(p, Wording)
+            else (p.original_question, p.self_contained_problem)
+        )
+    ]
+
+
+def embed(texts: Iterable[str], model_name: str, device: str | None = None) -> Vectors:
     """Return a unit vector for each text.
 
     A model reads only so many tokens, so a long text is the weighted mean of its parts.
@@ -22,13 +65,33 @@ def embed(texts: Iterable[str], model_name: str) -> dict[str, Vector]:
     distinct = sorted(set(texts))
     if not distinct:
         return {}
-    model = _model(model_name)
+    model = _model(model_name, device)
     parts = [_parts(text, model) for text in distinct]
     flat = [part for of_text in parts for part in of_text]
-    vectors = iter(model.encode(flat, normalize_embeddings=True, show_progress_bar=False))
+    size = _CPU_BATCH if model.device.type == "cpu" else _GPU_BATCH
+    vectors = iter(
+        model.encode(flat, batch_size=size, normalize_embeddings=True, show_progress_bar=False)
+    )
     sums = [np.sum([next(vectors) * len(part) for part in of_text], axis=0) for of_text in parts]
     units = ((total / np.linalg.norm(total)).astype(np.float32) for total in sums)
     return dict(zip(distinct, units, strict=True))
+
+
+def _by_length(text: str) -> tuple[int, str]:
+    return len(text), text
+
+
+@cache
+def _gpu() -> str | None:
+    """Ask torch only where there is a sign of one, since importing it takes seconds."""
+    is_apple = (platform.system(), platform.machine()) == ("Darwin", "arm64")
+    if not (is_apple or shutil.which("nvidia-smi") or shutil.which("rocm-smi")):
+        return None
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else None
 
 
 def _parts(text: str, model: Any) -> list[str]:
@@ -42,18 +105,18 @@ def _parts(text: str, model: Any) -> list[str]:
 
 
 @cache
-def _model(name: str) -> Any:
+def _model(name: str, device: str | None) -> Any:
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging
 
     logging.disable_progress_bar()
     logging.set_verbosity_error()
     try:
-        return SentenceTransformer(name, local_files_only=True)
+        return SentenceTransformer(name, device=device, local_files_only=True)
     except Exception:  # not on disk yet; the libraries say so in many ways
         pass
     try:
-        return SentenceTransformer(name)
+        return SentenceTransformer(name, device=device)
     except Exception as error:
         cause = str(error).split("\n")[0]
         raise StoppedError(f"the embedding model {name} cannot be loaded: {cause}") from error

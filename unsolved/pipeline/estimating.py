@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
 from unsolved.agents.llm.client import BATCH_DISCOUNT
-from unsolved.agents.modelled.engine import Engine
-from unsolved.pipeline import graph
 from unsolved.pipeline.fetching import download
 from unsolved.pipeline.modelling import Modelling
-from unsolved.pipeline.report import OnStep, Step, Summary, counted
-from unsolved.pipeline.run import contained
+from unsolved.pipeline.report import OnStep, Step, Summary, contained, counted
+from unsolved.pipeline.run import mine_builtin
 from unsolved.pipeline.upgrading import stored_input, stored_works
+from unsolved.pipeline.workers import Workers
 from unsolved.records import Failure, Input, OutageError, Posed, UnreadableError, Work
 from unsolved.settings import Settings
-from unsolved.sources import downloads, files, resolving
+from unsolved.sources import downloads, resolving
 from unsolved.sources.http import Web
-from unsolved.sources.inputs import Target, source_of
+from unsolved.sources.inputs import Target, load, source_of
+from unsolved.sources.locators import Locator
 
 CAVEAT = (
     "look-ups, repairs, added problems, reasoning tokens and pairs come on top of this estimate"
@@ -27,7 +27,7 @@ CAVEAT = (
 
 
 def estimate(
-    find: Callable[[Web, Summary], Sequence[Target | Work]] | None,
+    find: Callable[[Web, Summary], Iterable[Target | Work]] | None,
     only_doubtful: bool,
     settings: Settings,
     on_step: OnStep,
@@ -36,19 +36,20 @@ def estimate(
     summary = Summary(is_estimate=True)
     modelling = Modelling(settings, summary, estimate=True)
     loads: dict[str, Callable[[], Input | None]]
-    with closing(Web(settings)) as web:
+    with closing(Web(settings)) as web, closing(Workers(settings)) as workers:
         if find:
             loads = {
-                source_of(t): partial(_load, web, t, only_doubtful) for t in find(web, summary)
+                source_of(t): partial(_load, web, workers, t, only_doubtful)
+                for t in find(web, summary)
             }
         else:
             stored = stored_works(settings, None, only_doubtful)
             loads = {key: partial(stored_input, settings, key, only_doubtful) for key in stored}
-        for source, load in loads.items():
+        for source, step in loads.items():
             try:
                 with contained(source):
-                    given = load()
-                    mined = graph.mine(given, engine=Engine(modelling.client)) if given else None
+                    given = step()
+                    mined = modelling.mine(workers, given) if given else None
                 summary.found += len(mined.problems) if mined else 0
                 outcome = counted(len(mined.problems) if mined else 0, "candidate")
             except (UnreadableError, OutageError) as error:
@@ -63,23 +64,21 @@ def estimate(
     return summary
 
 
-def _load(web: Web, target: Target | Work, only_doubtful: bool) -> Input | None:
-    given = _fetched(web, target)
+def _load(web: Web, workers: Workers, target: Target | Work, only_doubtful: bool) -> Input | None:
+    given = _fetched(web, workers, target)
     if not only_doubtful:
         return given
-    doubted = (p for p in graph.mine(given).problems if p.doubts)
+    doubted = (p for p in mine_builtin(workers, given, web.settings).problems if p.doubts)
     only = tuple(Posed(str(n), p.label, p.original_question) for n, p in enumerate(doubted))
     return replace(given, only=only) if only else None
 
 
-def _fetched(web: Web, target: Target | Work) -> Input:
-    if isinstance(target, Failure):
-        raise UnreadableError(target.cause)
-    if isinstance(target, files.Located):
-        return files.load(target)
+def _fetched(web: Web, workers: Workers, target: Target | Work) -> Input:
+    if not isinstance(target, Locator | Work):
+        return load(target, web.settings.limits)
     if not isinstance(target, Work):
         found = downloads.from_address(web, target.value) if target.scheme == "url" else target
         if isinstance(found, Input):
             return found
         target = resolving.identify(web, found)
-    return download(web, resolving.locate(web, target), source_is_optional=True)[0]
+    return download(web, workers, resolving.locate(web, target), source_is_optional=True)[0]

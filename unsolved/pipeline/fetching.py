@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from unsolved.agents.llm.replies import BadReplyError
-from unsolved.pipeline import waiting
+from unsolved.pipeline import tasks, waiting
 from unsolved.pipeline.run import Run
-from unsolved.records import Input, Kind, Metadata, Origin, Reason, UnreadableError, Work
+from unsolved.pipeline.workers import Workers
+from unsolved.records import Input, Limits, Metadata, Origin, Reason, UnreadableError, Work
 from unsolved.sources import downloads, resolving
 from unsolved.sources.http import Web
 from unsolved.sources.locators import Locator
-from unsolved.store import catalog, works
+from unsolved.store import catalog, readings
 from unsolved.store.connection import transaction
+from unsolved.store.kept import kept_input
 from unsolved.titles import names_work, same_title
-
-_OPENING = 3000  # characters, in which a copy must show its title; a cover sheet may come first
 
 
 def fetch_named(run: Run, target: Locator | Work) -> str:
@@ -33,7 +34,7 @@ def fetch_named(run: Run, target: Locator | Work) -> str:
             work = resolving.identify(run.web, replace(found, given=source))
             outcome = fetch(run, work, afresh=True, even_withdrawn=bool(found.version))
     with transaction(run.settings) as connection:
-        works.record_success(connection, source)
+        readings.record_success(connection, source)
     return outcome
 
 
@@ -48,17 +49,19 @@ def fetch(
     """Mine a work unless the store has this version; `afresh` also if other code read it."""
     with transaction(run.settings) as connection:
         known = catalog.find(connection, work.aliases, work.metadata)
-        is_read = any(works.last_reading(connection, work_id) for work_id in known)
+        is_read = any(readings.last_reading(connection, work_id) for work_id in known)
     if not is_read or work.preprints:
         work = resolving.locate(run.web, work)
     with transaction(run.settings) as connection:
         work_id = catalog.save(connection, work)
         if work.withdrawn and catalog.flag(connection, work_id, Reason.WITHDRAWN, work.withdrawn):
             run.summary.withdrawn += 1
-        reading = works.last_reading(connection, work_id)
+        reading = readings.last_reading(connection, work_id)
         stored = catalog.metadata_of(connection, work_id)
         will_do = reading and (
-            not afresh or reading.key in run.keys(connection, reading.file_hashes)
+            not afresh
+            or reading.key
+            in run.keys(readings.History(connection, (), [work_id]), reading.file_hashes)
         )
     if work.withdrawn and not even_withdrawn:
         return f"withdrawn by its authors: {work.withdrawn}"
@@ -67,7 +70,7 @@ def fetch(
             run.summary.notices.append(f"{work.locator}: the store keeps version {reading.version}")
         if will_do:
             return run.unchanged(work_id)
-        if kept := works.kept_input(run.settings.files, reading):
+        if kept := kept_input(run.settings.files, reading):
             return run.mine(replace(kept, work_id=work_id, metadata=stored))
         work = resolving.locate(run.web, work)
     if not (work.metadata.arxiv_id or work.copies):
@@ -75,7 +78,7 @@ def fetch(
     try:
         given, notice = waiting.taken(run.settings, work), None
         if not given:
-            given, notice = download(run.web, work, source_is_optional)
+            given, notice = download(run.web, run.workers, work, source_is_optional)
         # What the store knows may be more; the version, its date and its licence are the copy's.
         known_facts = replace(stored, version=None, published=None, license=None)
         metadata = known_facts.filled_from(given.metadata)
@@ -95,7 +98,9 @@ def fetch(
     return outcome
 
 
-def download(web: Web, work: Work, source_is_optional: bool) -> tuple[Input, str | None]:
+def download(
+    web: Web, workers: Workers, work: Work, source_is_optional: bool
+) -> tuple[Input, str | None]:
     """Return the first copy that is the work, with the work's metadata; and any notice."""
     causes = []
     if work.metadata.arxiv_id:
@@ -109,7 +114,7 @@ def download(web: Web, work: Work, source_is_optional: bool) -> tuple[Input, str
     for copy in work.copies:
         try:
             given = downloads.open_copy(web, copy.url)
-            _require_same_work(given, work.metadata)
+            _require_same_work(workers, given, work.metadata, web.settings.limits)
             metadata = replace(work.metadata, license=copy.license, version=None)
             return replace(given, metadata=metadata), None
         except UnreadableError as error:
@@ -117,16 +122,11 @@ def download(web: Web, work: Work, source_is_optional: bool) -> tuple[Input, str
     raise UnreadableError(f"no readable copy was found: {'; '.join(dict.fromkeys(causes))}")
 
 
-def _require_same_work(given: Input, wanted: Metadata) -> None:
-    from unsolved.reading import read
-
+def _require_same_work(workers: Workers, given: Input, wanted: Metadata, limits: Limits) -> None:
     try:
-        document = read(given.data, given.name)
+        printed, opening = workers.call(partial(tasks.front, given, limits), limits)
     except UnreadableError as error:
         raise UnreadableError(f"{given.source}: {error}") from error
-    printed = document.metadata
-    texts = (f"{b.label or ''} {b.plain}" for b in document.blocks if b.kind is not Kind.REFERENCE)
-    opening = " ".join([printed.title or "", *printed.authors, *texts])[:_OPENING]
     by_doi = bool(wanted.doi) and printed.doi == wanted.doi
     if not (by_doi or same_title(printed.title, wanted.title) or names_work(opening, wanted)):
         raise UnreadableError(f"{given.source} shows neither the work's title nor its DOI")

@@ -13,9 +13,9 @@ from unsolved.titles import names_work
 _MOST_QUOTES = 3
 
 
-def link(connection: Connection, work_id: str) -> int:
-    """Follow up a work whose problems or claims have changed; return the new changes of status."""
-    later = {work_id} | claims.may_cite(connection, work_id)
+def link(connection: Connection, work_ids: set[str]) -> int:
+    """Follow up works whose problems or claims have changed; return the new changes of status."""
+    later = work_ids | claims.may_cite(connection, work_ids)
     leads = [
         lead
         for lead in claims.leads(connection, later)

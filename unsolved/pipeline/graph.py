@@ -17,11 +17,12 @@ from unsolved.agents.paper import Paper
 from unsolved.agents.refiner import refine
 from unsolved.agents.subjects import tag
 from unsolved.reading import read_input
-from unsolved.records import BUILTIN, Claim, Input, Mined, Problem
+from unsolved.records import BUILTIN, LIMITS, Claim, Input, Limits, Mined, Problem
 
 
 class Progress(TypedDict, total=False):
     input: Input
+    limits: Limits
     paper: Paper
     candidates: list[Candidate]
     problems: list[Problem]
@@ -31,15 +32,13 @@ class Progress(TypedDict, total=False):
     replaces: list[str]
 
 
-def mine(
-    given: Input, key: str = "", file_hashes: tuple[str, ...] = (), engine: Engine | None = None
-) -> Mined:
-    state = _graph().invoke({"input": given, "engine": engine, "problems": [], "notices": []})
+def mine(given: Input, engine: Engine | None = None, limits: Limits = LIMITS) -> Mined:
+    state = _graph().invoke(
+        {"input": given, "limits": limits, "engine": engine, "problems": [], "notices": []}
+    )
     document = state["paper"].document
     return Mined(
         given.source,
-        key,
-        file_hashes,
         document.format,
         document.metadata,
         tuple(state["problems"]),
@@ -49,12 +48,13 @@ def mine(
         given.locator,
         engine.name if engine else BUILTIN,
         tuple(state["replaces"]) if given.only else None,
+        given.origin,
     )
 
 
 def _read(state: Progress) -> Progress:
     given = state["input"]
-    document = read_input(given)
+    document = read_input(given, state["limits"])
     metadata = given.metadata.filled_from(document.metadata)
     return {"paper": Paper(replace(document, metadata=metadata))}
 

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from unsolved.agents.checks import check
 from unsolved.agents.credit import names_in
 from unsolved.agents.subjects import AREAS, tag
-from unsolved.pipeline.dedup import Dedup
+from unsolved.pipeline.embedding import texts_of
 from unsolved.pipeline.report import OnStep, Step, Summary, counted
-from unsolved.pipeline.run import DEDUP_REDONE
-from unsolved.records import Failure, Imported, Problem, State, StoppedError, UnreadableError
+from unsolved.pipeline.run import Run
+from unsolved.records import Failure, Imported, Problem, State, UnreadableError
 from unsolved.settings import Settings
 from unsolved.store import imports, restoring
 from unsolved.store.collection import read_collection
 from unsolved.store.connection import transaction
 
 _BATCH = 256  # rows to a transaction
+_NO_MODEL = {"model": None, "batch": False, "batch_in": None, "batch_out": None}
 
 
 def _prepared(row: Imported) -> Problem:
@@ -37,36 +39,31 @@ def import_collection(path: Path, settings: Settings, on_step: OnStep) -> Summar
     except UnreadableError as error:
         summary.failures = [Failure(str(path), str(error))]
         return summary
-    dedup = Dedup(settings)
-    summary.notices += [DEDUP_REDONE] * dedup.follow_settings()
-    with transaction(settings) as connection:
-        minted = imports.minted(connection, collection)
-    stored: set[str] = set()
-    ours: dict[str, Imported] = {}
-    try:
-        for start in range(0, len(minted), _BATCH):
-            rows = minted[start : start + _BATCH]
-            problems = tag([_prepared(row) for _, row in rows])
-            batch = [
-                (key, replace(row, problem=p)) for (key, row), p in zip(rows, problems, strict=True)
-            ]
-            vectors = dedup.embed(problems)
-            with transaction(settings) as connection:
-                changed, gone = imports.save(connection, batch)
-                dedup.update(connection, changed, gone, vectors)
-                stored.update(changed)
-                ours |= {key: row for key, row in rows if row.own_id and key in stored}
-                restoring.restore(connection, ours, set(changed))
-            done = start + len(rows)
-            on_step(Step(done, len(minted), str(path), counted(done, "row")))
-    except StoppedError as error:
-        summary.stopped = str(error)
-    except KeyboardInterrupt:
-        summary.stopped = "it was interrupted"
-    if not summary.stopped and len(stored) < len(collection):
-        summary.notices.append(
-            f"{counted(len(collection) - len(stored), 'row')} already in the store"
-        )
-    if stored:
-        summary.count(settings, stored)
+    run = Run(settings.model_copy(update=_NO_MODEL), summary)
+    with run.going():
+        _import(run, collection, str(path), on_step)
+    if not summary.stopped and (left := len(collection) - len(run.problem_ids)):
+        summary.notices.append(f"{counted(left, 'row')} already in the store")
     return summary
+
+
+def _import(run: Run, collection: Sequence[Imported], source: str, on_step: OnStep) -> None:
+    with transaction(run.settings) as connection:
+        minted = imports.minted(connection, collection)
+    ours: dict[str, Imported] = {}
+    for start in range(0, len(minted), _BATCH):
+        rows = minted[start : start + _BATCH]
+        problems = tag([_prepared(row) for _, row in rows])
+        batch = [
+            (key, replace(row, problem=p)) for (key, row), p in zip(rows, problems, strict=True)
+        ]
+        vectors = run.embedder.embed(texts_of(problems))
+        run.dedup.index.load()
+        with transaction(run.settings) as connection:
+            changed, gone = imports.save(connection, batch)
+            run.dedup.update(connection, changed, gone, vectors)
+            ours |= {key: row for key, row in rows if row.own_id and key in changed}
+            restoring.restore(connection, ours, set(changed))
+        run.problem_ids.update(changed)
+        done = start + len(rows)
+        on_step(Step(done, len(minted), source, counted(done, "row")))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from unsolved.agents.llm.client import Client
+from unsolved.agents.llm.asker import Asker
 from unsolved.agents.llm.replies import BadReplyError
 from unsolved.agents.modelled.critics import is_discerning
 from unsolved.agents.modelled.pairs import compared
@@ -13,7 +13,7 @@ from unsolved.store.connection import Row, transaction
 _NEAR = 0.82  # the cosine from which neighbours in different works are worth a question
 
 
-def judge_pairs(client: Client, every_doubtful: bool) -> list[str]:
+def judge_pairs(client: Asker, every_doubtful: bool) -> list[str]:
     """Judge the pairs with a model's record, or all doubtful ones too; return any notices."""
     settings = client.settings
     with transaction(settings) as connection:
@@ -25,7 +25,6 @@ def judge_pairs(client: Client, every_doubtful: bool) -> list[str]:
             similar.record_judgment(connection, pair, likeness, why, settings.model_for("judge"))
             states.settle(connection, [pair["first"], pair["second"]])
 
-    client.source = "pairs"
     try:
         if pairs and not is_discerning(client, "judge"):
             return ["no pair was judged, as the judge approves of plainly wrong statements"]

@@ -7,8 +7,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 
-from unsolved.pipeline.report import Digest, counted
-from unsolved.pipeline.run import contained
+from unsolved.pipeline.report import Digest, contained, counted
 from unsolved.records import OutageError, UnreadableError, Work
 from unsolved.sources import arxiv_oai, zbmath
 from unsolved.sources.http import Web

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, groupby, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from unsolved.pipeline.report import OnStep, Step, Summary
+from unsolved.pipeline import tasks
+from unsolved.pipeline.report import OnStep, Report, Summary, steps
 from unsolved.pipeline.run import Run
+from unsolved.pipeline.streaming import mine_all
 from unsolved.pipeline.upgrading import upgrade
 from unsolved.records import Failure, OutageError, UnreadableError, UsageError, Work
 from unsolved.settings import Settings
 from unsolved.sources import files, locators
-from unsolved.sources.inputs import Target, source_of, targets
+from unsolved.sources.bulk import Bulk
+from unsolved.sources.inputs import Target, load, source_of, targets
 from unsolved.store import catalog
 from unsolved.store.connection import transaction
 from unsolved.titles import same_title
@@ -42,8 +45,8 @@ class Order:
 
 def mine(order: Order, settings: Settings, on_step: OnStep) -> Summary:
     """Mine what is named. With a model and nothing named, upgrade what the store has."""
-    named, searches = targets(order.inputs), order.searches
-    is_named = bool(named or searches.arxiv or searches.zbmath)
+    (named, tars), searches = targets(order.inputs), order.searches
+    is_named = bool(named or tars or searches.arxiv or searches.zbmath)
     if (order.only_doubtful or order.dry_run) and not settings.model:
         raise UsageError(f"{'--dry-run' if order.dry_run else '--only'} needs --model")
     if not is_named and (order.inputs or not settings.model or not settings.db.exists()):
@@ -52,27 +55,29 @@ def mine(order: Order, settings: Settings, on_step: OnStep) -> Summary:
             " has one, an arXiv id, DOI, Zbl number or web address, or a search"
         )
     settings = settings.model_copy(update={"mode": settings.mode or "thorough"})
+    bulk = _bulk(tars, settings)
     if order.dry_run:
         from unsolved.pipeline.estimating import estimate
 
         def find(web: Web, summary: Summary) -> list[Target | Work]:
-            return [*named, *_found(web, summary, searches)]
+            return [*named, *bulk, *_found(web, summary, searches)]
 
         return estimate(find if is_named else None, order.only_doubtful, settings, on_step)
     run = Run(settings, Summary())
     run.judges_every_doubt = order.only_doubtful
     with run.going():
         searched = searches.arxiv or searches.zbmath
-        chosen = [*named, *(_found(run.web, run.summary, searches) if searched else ())]
+        found = _found(run.web, run.summary, searches) if searched else []
         run.uses_model = run.uses_model and not order.only_doubtful
-        for done, target in enumerate(chosen, start=1):
-            source = source_of(target)
-            outcome = run.attempt(source, partial(_take, run, target))
-            on_step(Step(done, len(chosen), source, outcome))
+        total = len(named) + bulk.count + len(found)
+        report = steps(on_step, total)
+        for is_remote, group in groupby(chain(named, bulk, found), key=_is_remote):
+            (_fetch_all if is_remote else _read_all)(run, group, report)
+        run.summary.notices += bulk.notices()
         if order.only_doubtful or not is_named:
             run.uses_model = True
             upgrade(run, set(run.work_ids) if is_named else None, order.only_doubtful, on_step)
-            run.summary.documents = len(chosen) or run.summary.documents
+            run.summary.documents = total or run.summary.documents
     return run.summary
 
 
@@ -89,10 +94,8 @@ def supply(file: str | Path, work: str, settings: Settings) -> Summary:
     run = Run(settings, Summary())
 
     def step() -> str:
-        from unsolved.reading import read
-
-        given = files.load(located[0])
-        printed = read(given.data, given.source).metadata
+        given = files.load(located[0], settings.limits)
+        printed, _ = run.workers.call(partial(tasks.front, given, settings.limits), settings.limits)
         aliases = [f"sha256:{hashlib.sha256(given.data).hexdigest()}", f"arxiv:{printed.arxiv_id}"]
         with transaction(settings) as connection:
             for other in set(catalog.find(connection, aliases, printed)) - {work_id}:
@@ -106,18 +109,36 @@ def supply(file: str | Path, work: str, settings: Settings) -> Summary:
     return run.summary
 
 
-def _take(run: Run, target: Target | Work) -> str:
-    if isinstance(target, Failure):
-        raise UnreadableError(target.cause)
-    if isinstance(target, files.Located):
-        return run.mine(replace(files.load(target), locator=target.source))
+def _bulk(tars: Sequence[Path], settings: Settings) -> Bulk:
+    if not (tars and settings.snapshot):
+        return Bulk(tars, None, settings.categories)
+    from unsolved.sources.snapshot import Snapshot
+
+    return Bulk(tars, Snapshot(settings.snapshot), settings.categories)
+
+
+def _is_remote(target: Target | Work) -> bool:
+    return isinstance(target, locators.Locator | Work)
+
+
+def _read_all(run: Run, local: Iterable[Any], report: Report) -> None:
+    mine_all(run, ((source_of(t), partial(load, t, run.settings.limits)) for t in local), report)
+
+
+def _fetch_all(run: Run, remote: Iterable[Any], report: Report) -> None:
+    """One at a time, as the services' rate limits leave nothing to gain."""
     from unsolved.pipeline.fetching import fetch_named
 
-    try:
-        return fetch_named(run, target)
-    except OutageError as error:
-        run.summary.note_outage(error)
-        raise UnreadableError(str(error)) from error
+    def fetch(target: locators.Locator | Work) -> str:
+        try:
+            return fetch_named(run, target)
+        except OutageError as error:
+            run.summary.note_outage(error)
+            raise UnreadableError(str(error)) from error
+
+    for target in remote:
+        source = source_of(target)
+        report(source, run.attempt(source, partial(fetch, target)))
 
 
 def _found(web: Web, summary: Summary, searches: Searches) -> list[Work]:

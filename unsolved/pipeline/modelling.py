@@ -9,19 +9,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from pydantic import SecretStr
 
 from unsolved.agents.llm import batch
-from unsolved.agents.llm.client import BATCH_DISCOUNT, Client, Way
+from unsolved.agents.llm.asker import Way
+from unsolved.agents.llm.client import BATCH_DISCOUNT, Client
 from unsolved.agents.llm.requests import Request, prompts_hash
 from unsolved.encoding import decode
+from unsolved.pipeline import tasks
 from unsolved.pipeline.report import Summary, counted
+from unsolved.pipeline.workers import Workers
+from unsolved.pipeline.workers.serving import ask_driver
 from unsolved.records import (
     Citing,
     Exchange,
     Failure,
     Input,
     Metadata,
+    Mined,
     StoppedError,
     UnreadableError,
     UsageError,
@@ -31,10 +38,6 @@ from unsolved.store import claims, ledger
 from unsolved.store.connection import transaction
 from unsolved.store.drafts import draft_of
 from unsolved.titles import names_work
-
-if TYPE_CHECKING:
-    from unsolved.agents.modelled.engine import Engine
-    from unsolved.pipeline.run import Run
 
 
 @dataclass
@@ -58,6 +61,7 @@ class Modelling:
         later = settings.batch or settings.batch_in or settings.batch_out
         way: Way = "estimate" if estimate else "later" if later else "live"
         self.client = Client(settings, StoredReplies(settings), way, summary.usage)
+        self._stopped: set[str] = set()  # sources
         self._reaches_server = way == "live" or (settings.batch and not estimate)
         if self._reaches_server:
             self.client.server.check_settings()
@@ -76,34 +80,45 @@ class Modelling:
         limits = settings.context_tokens, settings.output_tokens
         return f"{models} {bool(settings.vision_model)} {settings.mode} {limits} {prompts_hash()}"
 
-    def engine(self, given: Input) -> Engine:
-        from unsolved.agents.modelled.engine import Engine
-        from unsolved.reading.pdf.crop import crops
+    def mine(self, workers: Workers, given: Input) -> Mined:
+        def answer(topic: str, *arguments: Any) -> Any:
+            if topic == "model":
+                return self.client.ask(given.source, *arguments)
+            return self._citing(*arguments) if self.client.way != "estimate" else []
 
-        self.client.source = given.source
-        crop = partial(crops, given.data) if b"%PDF-" in given.data[:1024] else None
-        return Engine(self.client, self._citing, crop)
+        keyless = {"openalex_key": SecretStr(""), "semantic_scholar_key": SecretStr("")}
+        settings = self._settings.model_copy(update=keyless)
+        task = partial(tasks.mine_with_model, given, settings, self.client.way, ask_driver)
+        with self._working_on(given.source):
+            return workers.call(task, settings.limits, answer)
 
     @contextmanager
-    def going(self, run: Run) -> Iterator[None]:
+    def going(self, judges_every_doubt: bool) -> Iterator[None]:
         from unsolved.pipeline.judging import judge_pairs
 
         self._begin()
-        unfinished = None
         try:
             yield
-            self._summary.notices += judge_pairs(self.client, run.judges_every_doubt)
+            with self._working_on("pairs"):
+                self._summary.notices += judge_pairs(self.client.asker("pairs"), judges_every_doubt)
             self._send_off()
-        except BaseException:
-            unfinished = self.client.source
-            raise
         finally:
             # Bad replies are kept while their work goes on, or it would never get past them.
-            spoiled = [key for key, source in self.client.spoiled.items() if source != unfinished]
+            spoiled = [
+                k for k, source in self.client.spoiled.items() if source not in self._stopped
+            ]
             if spoiled and not self.client.pending:
                 with transaction(self._settings) as connection:
                     ledger.spoil(connection, spoiled)
             self.note_prices()
+
+    @contextmanager
+    def _working_on(self, source: str) -> Iterator[None]:
+        try:
+            yield
+        except (StoppedError, KeyboardInterrupt):
+            self._stopped.add(source)
+            raise
 
     def _citing(self, work: Metadata) -> list[Citing]:
         with transaction(self._settings) as connection:

@@ -7,8 +7,8 @@ import re
 from unsolved.agents.followups.claims import in_passage
 from unsolved.pipeline import followups
 from unsolved.pipeline.fetching import download
-from unsolved.pipeline.report import OnStep, Step, counted
-from unsolved.pipeline.run import Run, contained
+from unsolved.pipeline.report import OnStep, Step, contained, counted
+from unsolved.pipeline.run import Run, mine_builtin
 from unsolved.records import Claim, OutageError, UnreadableError, Work
 from unsolved.sources import resolving
 from unsolved.sources.citing import Citation, citations
@@ -68,7 +68,7 @@ def _check(run: Run, work_id: str, aliases: list[str]) -> int:
                 claims.replace(connection, later, *found)
             else:
                 claims.replace(connection, later, _address(work), quoted, target=work_id)
-            run.summary.status_changes += followups.link(connection, later)
+            run.summary.status_changes += followups.link(connection, {later})
     return read
 
 
@@ -90,14 +90,12 @@ def _is_searched(run: Run, work: Work) -> bool:
 
 def _read(run: Run, work: Work) -> tuple[str, list[Claim]] | None:
     """Return a paper's link and claims. Its own problems are left for the crawl to find."""
-    from unsolved.pipeline import graph
-
     if work.withdrawn or not (work.metadata.arxiv_id or work.copies):
         return None
     try:
         with contained(work.locator):
-            given, _ = download(run.web, work, source_is_optional=True)
-            mined = graph.mine(given)
+            given, _ = download(run.web, run.workers, work, source_is_optional=True)
+            mined = mine_builtin(run.workers, given, run.settings)
     except UnreadableError as error:
         run.summary.notices.append(f"the citing paper {work.locator} was not read: {error}")
         return None

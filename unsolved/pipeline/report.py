@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+import itertools
+import logging
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from unsolved.records import Failure, OutageError, State, Usage
+from unsolved.records import Failure, OutageError, State, UnreadableError, UnsolvedError, Usage
 from unsolved.settings import Settings
 from unsolved.store.connection import transaction
 from unsolved.store.queries import count_states
@@ -20,6 +23,12 @@ class Step:
 
 
 OnStep = Callable[[Step], None]
+Report = Callable[[str, str], None]  # takes a source and its outcome
+
+
+def steps(on_step: OnStep, total: int) -> Report:
+    done = itertools.count(1)
+    return lambda source, outcome: on_step(Step(next(done), total, source, outcome))
 
 
 @dataclass
@@ -70,6 +79,22 @@ class Digest(Summary):
     given_up: list[str] = field(default_factory=list)
     alarms: list[str] = field(default_factory=list)  # signs that something needs a person
     planned: list[str] = field(default_factory=list)  # what a dry run would take
+
+
+@contextmanager
+def contained(source: str) -> Iterator[None]:
+    """Keep one strange file or record from ending a night's run."""
+    try:
+        yield
+    except UnsolvedError:
+        raise
+    except MemoryError:
+        raise UnreadableError("it needs too much memory (see document_memory)") from None
+    except Exception as error:
+        logging.getLogger(__name__).debug("%s failed", source, exc_info=True)
+        raise UnreadableError(
+            f"it hit a fault in unsolved ({type(error).__name__}: {error})"
+        ) from error
 
 
 def counted(number: int, noun: str) -> str:

@@ -3,36 +3,51 @@
 from __future__ import annotations
 
 import hashlib
-import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
-from functools import cache, cached_property
-from pathlib import Path
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from unsolved.pipeline import tasks
 from unsolved.pipeline.dedup import Dedup
-from unsolved.pipeline.report import Summary, counted
+from unsolved.pipeline.embedding import Embedder, Vector, texts_of
+from unsolved.pipeline.report import Summary, contained, counted
+from unsolved.pipeline.tasks import code_version
+from unsolved.pipeline.workers import Workers
 from unsolved.records import (
     Failure,
     Input,
+    Mined,
     PendingError,
     Reason,
     StoppedError,
     UnreadableError,
-    UnsolvedError,
     UsageError,
 )
 from unsolved.settings import Settings
-from unsolved.store import works
-from unsolved.store.connection import Connection, transaction
+from unsolved.store import kept, readings, works
+from unsolved.store.connection import transaction
 
 if TYPE_CHECKING:
     from unsolved.pipeline.modelling import Modelling
     from unsolved.sources.http import Web
 
-log = logging.getLogger(__name__)
-
 DEDUP_REDONE = "the dedup settings changed, so the whole store was compared again"
+
+
+@dataclass(frozen=True)
+class Job:
+    given: Input
+    contents: dict[str, bytes]  # by hash
+    key: str
+    known: str | None  # the work that it has been mined as
+
+
+@dataclass(frozen=True)
+class Done:
+    mined: Mined
+    vectors: dict[str, Vector]
 
 
 class Run:
@@ -40,9 +55,9 @@ class Run:
         self.settings = settings
         self.summary = summary
         self.work_ids: set[str] = set()  # of the inputs
+        self.problem_ids: set[str] = set()
         self.uses_model = bool(settings.model)
         self.judges_every_doubt = False
-        self._ids: set[str] = set()
         self._modelling: Modelling | None = None
         if settings.model:
             from unsolved.pipeline import modelling
@@ -50,7 +65,9 @@ class Run:
             self._modelling = modelling.Modelling(settings, summary)
         elif settings.batch or settings.batch_in or settings.batch_out:
             raise UsageError("a batch needs --model")
-        self._dedup = Dedup(settings)
+        self.workers = Workers(settings, self._stop_asking)
+        self.embedder = Embedder(settings, self.workers.each)
+        self.dedup = Dedup(settings)
 
     @cached_property
     def web(self) -> Web:
@@ -63,9 +80,12 @@ class Run:
         """Start the run, and complete its summary however it ends."""
         summary = self.summary
         try:
-            summary.notices += [DEDUP_REDONE] * self._dedup.follow_settings()
-            with self._modelling.going(self) if self._modelling else nullcontext():
-                yield
+            with closing(self.workers):
+                summary.notices += [DEDUP_REDONE] * self.dedup.follow_settings(self.embedder.embed)
+                modelling = self._modelling
+                with modelling.going(self.judges_every_doubt) if modelling else nullcontext():
+                    yield
+            summary.notices += filter(None, [self.dedup.index.save()])
         except StoppedError as error:
             summary.stopped = str(error)
         except KeyboardInterrupt:
@@ -74,8 +94,12 @@ class Run:
             if "web" in vars(self):
                 self.web.close()
         summary.stopped = summary.stopped or "; ".join(summary.outages) or None
-        if self._ids:
-            summary.count(self.settings, self._ids)
+        if self.problem_ids:
+            summary.count(self.settings, self.problem_ids)
+
+    def _stop_asking(self) -> None:
+        if self._modelling:
+            self._modelling.client.server.closing.set()
 
     def attempt(self, source: str, step: Callable[[], str]) -> str:
         """Do one input's work and say how it went. If it fails, the others can go on."""
@@ -92,17 +116,17 @@ class Run:
 
     def fail(self, failure: Failure) -> str:
         with transaction(self.settings) as connection:
-            works.record_failure(connection, failure)
+            readings.record_failure(connection, failure)
         self.summary.failures.append(failure)
         return f"failed: {failure.cause}"
 
-    def keys(self, connection: Connection, file_hashes: Sequence[str]) -> list[str]:
+    def keys(self, history: readings.History, file_hashes: Sequence[str]) -> list[str]:
         """Return this run's key for some files, and then those of readings that are as good."""
         engine = [self._modelling.fingerprint] if self._modelling and self.uses_model else []
         key = hashlib.sha256(" ".join([code_version(), *engine, *file_hashes]).encode()).hexdigest()
         if engine:
             return [key]
-        return [key, *works.keys_by_models(connection, file_hashes)]  # a model's work is not undone
+        return [key, *history.keys_by_models(file_hashes)]  # a model's work is not undone
 
     def unchanged(self, work_id: str) -> str:
         self.summary.unchanged += 1
@@ -110,58 +134,68 @@ class Run:
         return "already mined"
 
     def mine(self, given: Input) -> str:
-        contents = {
-            hashlib.sha256(d).hexdigest(): d for d in (given.data, given.tex) if d is not None
-        }
-        with transaction(self.settings) as connection:
-            keys, version = self.keys(connection, list(contents)), given.metadata.version
-            known = works.mined_as(connection, keys, given.source, given.work_id, version)
-        if known and not given.only:
-            return self.unchanged(known)
-        from unsolved.pipeline import followups, graph
+        """Take one input through the three steps below; `streaming` overlaps them for many."""
+        (job,) = self.plan([given])
+        return self.unchanged(job.known) if job.known else self.store([self.work_on(job)])[0]
 
-        engine = self._modelling.engine(given) if self._modelling and self.uses_model else None
-        mined = graph.mine(given, keys[0], tuple(contents), engine)
-        vectors = self._dedup.embed(mined.problems)
-        for file_hash, data in contents.items() if mined.problems else ():
-            works.keep_file(self.settings.files, file_hash, data)
+    def plan(self, inputs: Sequence[Input]) -> list[Job]:
+        contents = [
+            {hashlib.sha256(d).hexdigest(): d for d in (given.data, given.tex) if d is not None}
+            for given in inputs
+        ]
         with transaction(self.settings) as connection:
-            saved = works.save_mined(connection, mined)
-            self._dedup.update(connection, saved.changed, saved.gone, vectors)
-            changes = followups.link(connection, saved.work_id) if saved.work_id else 0
-        self._ids.update(saved.ids)
-        self.work_ids.update(filter(None, [saved.work_id]))
-        failed = [
-            d.detail for p in mined.problems for d in p.doubts if d.reason is Reason.MODEL_FAILED
-        ]
-        self.summary.notices += [
-            f"{given.source}: {cause}; `--only needs_review` tries again" for cause in set(failed)
-        ]
-        self.summary.superseded += len(saved.gone)
+            hashes = [file_hash for files in contents for file_hash in files]
+            history = readings.History(connection, hashes, [given.work_id for given in inputs])
+        jobs = []
+        for given, files in zip(inputs, contents, strict=True):
+            keys = self.keys(history, list(files))
+            known = history.mined_as(keys, given.source, given.work_id, given.metadata.version)
+            jobs.append(Job(given, files, keys[0], None if given.only else known))
+        return jobs
+
+    def work_on(self, job: Job) -> Done:
+        """Do all that needs no store. Several threads may be here at once."""
+        if self._modelling and self.uses_model:
+            mined = self._modelling.mine(self.workers, job.given)
+        else:
+            mined = mine_builtin(self.workers, job.given, self.settings)
+        vectors = {} if self.embedder.device else self.embedder.embed(texts_of(mined.problems))
+        for file_hash, data in job.contents.items() if mined.problems else ():
+            kept.keep_file(self.settings.files, file_hash, data)
+        return Done(replace(mined, key=job.key, file_hashes=tuple(job.contents)), vectors)
+
+    def store(self, batch: Sequence[Done]) -> list[str]:
+        """Store documents in one transaction, and say how each went."""
+        from unsolved.pipeline import followups
+
+        vectors = {text: vector for done in batch for text, vector in done.vectors.items()}
+        texts = texts_of(problem for done in batch for problem in done.mined.problems)
+        vectors |= self.embedder.embed(text for text in texts if text not in vectors)
+        if vectors:
+            self.dedup.index.load()
+        with transaction(self.settings) as connection:
+            saved = works.save_all(connection, [done.mined for done in batch])
+            changed = {key for part in saved for key in part.changed}
+            gone = {key for part in saved for key in part.gone}
+            self.dedup.update(connection, changed, gone, vectors)
+            changes = followups.link(connection, {part.work_id for part in saved if part.work_id})
         self.summary.status_changes += changes
-        notices = filter(None, (*mined.notices, saved.notice))
-        self.summary.notices += [f"{given.source}: {notice}" for notice in notices]
+        return [self._noted(done.mined, part) for done, part in zip(batch, saved, strict=True)]
+
+    def _noted(self, mined: Mined, saved: works.Saved) -> str:
+        if saved.known:
+            return self.unchanged(saved.known)
+        self.problem_ids.update(saved.ids)
+        self.work_ids.update(filter(None, [saved.work_id]))
+        failed = {
+            d.detail for p in mined.problems for d in p.doubts if d.reason is Reason.MODEL_FAILED
+        }
+        again = (f"{cause}; `--only needs_review` tries again" for cause in sorted(failed))
+        notices = filter(None, (*again, *mined.notices, saved.notice))
+        self.summary.notices += [f"{mined.source}: {notice}" for notice in notices]
+        self.summary.superseded += len(saved.gone)
         return counted(len(saved.ids), "problem")
 
 
-@contextmanager
-def contained(source: str) -> Iterator[None]:
-    """Keep one strange file or record from ending a night's run."""
-    try:
-        yield
-    except UnsolvedError:
-        raise
-    except Exception as error:
-        log.debug("%s failed", source, exc_info=True)
-        raise UnreadableError(
-            f"it hit a fault in unsolved ({type(error).__name__}: {error})"
-        ) from error
-
-
-@cache
-def code_version() -> str:
-    """Return a hash of the code that decides what a file's problems are."""
-    package = Path(__file__).parents[1]
-    paths = sorted(p for name in ("reading", "agents") for p in (package / name).rglob("*.*"))
-    sources = [path.read_bytes() for path in paths if path.suffix in (".py", ".txt")]
-    return hashlib.sha256(b"".join(sources)).hexdigest()
+def mine_builtin(workers: Workers, given: Input, settings: Settings) -> Mined:
+    return workers.call(partial(tasks.mine, given, settings.limits), settings.limits)

@@ -11,7 +11,7 @@ from unsolved.pipeline.embedding import embed
 from unsolved.pipeline.index import Index
 from unsolved.records import State
 from unsolved.settings import Settings
-from unsolved.store import queries
+from unsolved.store import queries, vectors
 from unsolved.store.connection import transaction
 from unsolved.store.selecting import Filter
 
@@ -31,11 +31,15 @@ def search(
         with transaction(settings) as connection:
             rankings.append(queries.with_words(connection, wanted, query, limit))
     if by != "words" and query:
-        vector = embed([query], as_stored(settings).embedding_model)[query]
-        index.load(settings)
+        model = as_stored(settings).embedding_model
+        vector = embed([query], model, settings.embedding_device)[query]
+        index.load()
         with transaction(settings) as connection:
-            allowed = queries.ids(connection, wanted)
-        rankings.append(list(index.nearest(vector, allowed, limit)))
+            allowed = vectors.numbers_among(connection, wanted)
+        found = index.nearest(vector, allowed[allowed <= index.rows], limit).tolist()
+        with transaction(settings) as connection:
+            owners = vectors.owners(connection, found)
+        rankings.append([owners[number] for number in found if number in owners])
     scores: dict[str, float] = defaultdict(float)
     for ranking in rankings:
         for rank, key in enumerate(ranking):

@@ -6,12 +6,14 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from unsolved.pipeline.report import OnStep, Step
+from unsolved.pipeline.report import OnStep, steps
 from unsolved.pipeline.run import Run
+from unsolved.pipeline.streaming import mine_all
 from unsolved.records import Input, UnreadableError
 from unsolved.settings import Settings
-from unsolved.store import catalog, queries, works
+from unsolved.store import catalog, queries, readings
 from unsolved.store.connection import transaction
+from unsolved.store.kept import kept_input
 
 
 def upgrade(
@@ -19,9 +21,8 @@ def upgrade(
 ) -> None:
     """Upgrade some works, or all; whole, or only their problems that need review."""
     chosen = stored_works(run.settings, work_ids, only_doubtful)
-    for done, work_id in enumerate(chosen, start=1):
-        outcome = run.attempt(work_id, partial(_upgrade, run, work_id, only_doubtful))
-        on_step(Step(done, len(chosen), work_id, outcome))
+    loads = ((key, partial(stored_input, run.settings, key, only_doubtful)) for key in chosen)
+    mine_all(run, loads, steps(on_step, len(chosen)))
 
 
 def stored_works(
@@ -34,16 +35,12 @@ def stored_works(
 
 def stored_input(settings: Settings, work_id: str, only_doubtful: bool) -> Input:
     with transaction(settings) as connection:
-        reading = works.last_reading(connection, work_id)
+        reading = readings.last_reading(connection, work_id)
         metadata = catalog.metadata_of(connection, work_id)
         doubted = queries.doubted(connection, work_id) if only_doubtful else ()
-    kept = reading and works.kept_input(settings.files, reading)
+    kept = reading and kept_input(settings.files, reading)
     if not kept:
         raise UnreadableError(
             f"its file is no longer in {settings.files}; name it to mine it again"
         )
     return replace(kept, work_id=work_id, metadata=metadata, only=tuple(doubted))
-
-
-def _upgrade(run: Run, work_id: str, only_doubtful: bool) -> str:
-    return run.mine(stored_input(run.settings, work_id, only_doubtful))

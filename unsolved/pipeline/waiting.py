@@ -11,7 +11,7 @@ from pydantic import ConfigDict, TypeAdapter
 from unsolved.records import Input, PendingError, StoppedError, Work
 from unsolved.settings import Settings
 from unsolved.store.identity import digest
-from unsolved.store.works import keep_file
+from unsolved.store.kept import keep_file
 
 _HELD = TypeAdapter(
     list[Input], config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")

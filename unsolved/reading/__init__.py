@@ -12,7 +12,7 @@ from unsolved.reading.placing import coverage, place
 from unsolved.reading.tex import read_tex
 from unsolved.reading.tex.archive import gunzip, is_tar
 from unsolved.reading.web import read_html, read_markdown, read_text
-from unsolved.records import Document, Input, UnreadableError
+from unsolved.records import LIMITS, Document, Input, Limits, UnreadableError
 
 __all__ = ["read", "read_input", "read_with_source"]
 
@@ -22,30 +22,38 @@ _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.I)
 _SAME_PAPER = 0.6  # the share of a PDF's words that its source must have
 
 
-def read(data: bytes, name: str) -> Document:
+def read(data: bytes, name: str, limits: Limits = LIMITS) -> Document:
     """Read a file of any supported format, or raise UnreadableError with the cause."""
     if not data.strip():
         raise UnreadableError("the file is empty")
-    document = _read(data, name.lower(), hashlib.sha256(data).hexdigest())
+    limits.check_size(len(data))
+    try:
+        document = _read(data, name.lower(), limits)
+    except RecursionError:
+        raise UnreadableError("the file nests its parts too deeply") from None
     if not any(block.plain.strip() for block in document.blocks):
         raise UnreadableError("; ".join(["the file has no text", *document.notices]))
     return document
 
 
-def read_input(given: Input) -> Document:
+def read_input(given: Input, limits: Limits = LIMITS) -> Document:
     if given.tex is None:
-        return read(given.data, given.name or given.source)
-    return read_with_source(given.data, given.tex, given.tex_name)
+        return read(given.data, given.name or given.source, limits)
+    return read_with_source(given.data, given.tex, given.tex_name, limits)
 
 
-def read_with_source(pdf: bytes, source: bytes, source_name: str) -> Document:
+def read_with_source(
+    pdf: bytes, source: bytes, source_name: str, limits: Limits = LIMITS
+) -> Document:
     """Read a paper's text from its TeX and its pages from its PDF; or from whichever will do."""
     try:
-        written = read(source, source_name)
+        written = read(source, source_name, limits)
     except UnreadableError as error:
-        return _noting(read(pdf, "paper.pdf"), f"read from the PDF alone; its TeX failed: {error}")
+        return _noting(
+            read(pdf, "paper.pdf", limits), f"read from the PDF alone; its TeX failed: {error}"
+        )
     try:
-        printed = read(pdf, "paper.pdf")
+        printed = read(pdf, "paper.pdf", limits)
     except UnreadableError as error:
         return _noting(written, f"read from the TeX alone; its PDF failed: {error}")
     if coverage(written, printed) < _SAME_PAPER:
@@ -57,14 +65,17 @@ def _noting(document: Document, notice: str) -> Document:
     return replace(document, notices=(*document.notices, notice))
 
 
-def _read(data: bytes, name: str, file_hash: str) -> Document:
+def _read(data: bytes, name: str, limits: Limits) -> Document:
+    file_hash = hashlib.sha256(data).hexdigest()
     packed = data.startswith(_GZIP)
     if packed:
-        data, name = gunzip(data), name.removesuffix(".gz")
+        data, name = gunzip(data, limits), name.removesuffix(".gz")
+    if data.startswith(_GZIP):
+        raise UnreadableError("the archive holds another archive, which is not unpacked")
     if name.endswith(".pdf") or data.startswith(b"%PDF-"):
-        return read_pdf(data, file_hash)
+        return read_pdf(data, file_hash, limits)
     if is_tar(data):
-        return read_tex(data, file_hash)
+        return read_tex(data, file_hash, limits)
     if name.endswith((".tar", ".tgz")) and not packed:
         raise UnreadableError("the file is not a tar archive")
     text = decode(data)
@@ -73,7 +84,7 @@ def _read(data: bytes, name: str, file_hash: str) -> Document:
     if name.endswith((".md", ".markdown")):
         return read_markdown(text, file_hash)
     if name.endswith((".tex", ".ltx")) or _TEX.search(text):
-        return read_tex(data, file_hash)
+        return read_tex(data, file_hash, limits)
     if name.endswith(".txt"):
         return read_text(text, file_hash)
     raise UnreadableError("the file is not PDF, TeX, HTML, Markdown or plain text (.txt)")

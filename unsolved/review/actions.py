@@ -22,7 +22,7 @@ from unsolved.records import Span, StaleError, Status, UsageError
 from unsolved.review import sources
 from unsolved.review.pages import AtDesk
 from unsolved.review.rendering import page
-from unsolved.store import reviewing, works
+from unsolved.store import readings, reviewing
 from unsolved.store.connection import Row, now, transaction
 from unsolved.store.decisions import Decision
 
@@ -166,7 +166,7 @@ def _changes(desk: Desk, problem: Row, edit: Edit) -> Row:
         changes |= {"area": FIELDS[edit.field], "field": edit.field}
     if edit.passages:
         with transaction(desk.settings) as connection:
-            reading = works.last_reading(connection, problem["work_id"])
+            reading = readings.last_reading(connection, problem["work_id"])
         paper = sources.paper_of(desk.settings, reading)
         changes["passages"] = []
         for added in edit.passages:

@@ -8,7 +8,7 @@ from unsolved.records import Reason, State, UsageError
 from unsolved.review import sources
 from unsolved.review.sources import Excerpt, Strip
 from unsolved.settings import Settings
-from unsolved.store import decisions, reviewing, works
+from unsolved.store import decisions, readings, reviewing
 from unsolved.store.connection import Row, transaction
 
 EXPLAINED = {
@@ -55,7 +55,7 @@ def card(settings: Settings, problem_id: str, asking: bool = True) -> Card:
         other = reviewing.problem(connection, problem["duplicate_of"]) if kind == "pair" else None
         stamp = decisions.stamp(connection, reviewing.in_question(problem))
         made = Card(kind, problem, other, stamp, reviewing.in_paper(connection, problem["work_id"]))
-        reading = works.last_reading(connection, problem["work_id"])
+        reading = readings.last_reading(connection, problem["work_id"])
     is_current = reading and problem["form"] != "imported" and not problem["superseded"]
     if is_current and reading and (path := sources.pdf_at(settings, reading.file_hashes[0])):
         made.pdf, made.strips = path.name, sources.strips(path, problem)

@@ -16,7 +16,7 @@ from unsolved.records import Reason, State, Status, UsageError
 from unsolved.review import sources
 from unsolved.review.cards import card
 from unsolved.review.rendering import filled, page
-from unsolved.store import decisions, queries, queue, reviewing, works
+from unsolved.store import decisions, queries, queue, readings, reviewing
 from unsolved.store.connection import transaction
 from unsolved.store.selecting import Filter
 
@@ -98,7 +98,7 @@ def one_card(desk: AtDesk, item: str, spot: bool = False, asking: bool = True) -
 @router.get("/api/find")
 def find(desk: AtDesk, work: str, q: str) -> HTMLResponse:
     with transaction(desk.settings) as connection:
-        reading = works.last_reading(connection, work)
+        reading = readings.last_reading(connection, work)
     paper = sources.paper_of(desk.settings, reading)
     hits = Tools(paper, tuple).search(q.strip(), defining=True, most=12)
     passages = dict.fromkeys(defining_passage(paper, sentence) for sentence in hits)

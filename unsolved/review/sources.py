@@ -14,9 +14,9 @@ from unsolved.reading import read_input
 from unsolved.reading.pdf import crop
 from unsolved.records import Rect, UnreadableError
 from unsolved.settings import Settings
-from unsolved.store import works
 from unsolved.store.connection import Row
-from unsolved.store.works import Reading
+from unsolved.store.kept import kept_input
+from unsolved.store.readings import Reading
 
 PDF_LOCK = threading.RLock()  # PyMuPDF is not thread-safe
 
@@ -118,7 +118,7 @@ def paper_of(settings: Settings, reading: Reading | None) -> Paper:
 
 @lru_cache(maxsize=4)
 def _paper(folder: Path, reading: Reading) -> Paper:
-    given = works.kept_input(folder, reading)
+    given = kept_input(folder, reading)
     if not given:
         raise UnreadableError(f"the paper's file is no longer in {folder}")
     with PDF_LOCK:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from email.utils import parsedate_to_datetime
@@ -116,19 +116,24 @@ def _work(raw: Any, wanted: int | None = None) -> Work | None:
     if not arxiv_id or (wanted and wanted not in versions):
         return None
     withdrawn = latest and "I" in versions[latest].findtext("{*}source_type", "")
-    metadata = Metadata(
+    metadata = described(field, number, versions[number].findtext("{*}date") if number else None)
+    reason = (field("comments") or "no reason is given") if withdrawn else None
+    return Work(metadata, Origin.ARXIV, f"arXiv:{arxiv_id}", withdrawn=reason)
+
+
+def described(field: Callable[[str], str], version: int | None, sent: str | None) -> Metadata:
+    """Read arXiv's own fields, which its snapshot has under the same names."""
+    return Metadata(
         title=_accented(field("title")) or None,
         authors=_authors(field("authors")),
-        arxiv_id=arxiv_id,
-        version=number,
+        arxiv_id=value_of("arxiv", field("id")) or field("id"),
+        version=version,
         doi=first_doi(field("doi")),
-        published=_day(versions[number].findtext("{*}date")) if number else None,
+        published=_day(sent),
         license=field("license") or None,
         categories=tuple(field("categories").split()),
         msc=fields.texts(re.findall(r"\b\d\d[A-Z-](?:\d\d|XX)\b", field("msc-class").upper())),
     )
-    reason = (field("comments") or "no reason is given") if withdrawn else None
-    return Work(metadata, Origin.ARXIV, f"arXiv:{arxiv_id}", withdrawn=reason)
 
 
 def _day(text: str | None) -> date | None:

@@ -10,10 +10,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from unsolved.records import Input, UnreadableError
+from unsolved.records import LIMITS, Input, Limits, UnreadableError
 
 _TEX_SUFFIXES = (".tar.gz", ".tgz", ".tar", ".tex", ".ltx", ".gz")
 _SUFFIXES = (".pdf", ".html", ".htm", ".xhtml", ".md", ".markdown", ".txt", *_TEX_SUFFIXES)
+_PEEKED = 20_000_000  # bytes
 _USES = re.compile(
     r"\\(?:input|include|subfile|includegraphics|usepackage|bibliography|addbibresource)\b"
     r"\s*(?:\[[^\]]*\])?\s*(?:\{([^{}]+)\}|([\w./-]+))"
@@ -41,10 +42,11 @@ def locate(paths: Iterable[str | Path]) -> list[Located]:
     return list(found.values())
 
 
-def load(work: Located) -> Input:
+def load(work: Located, limits: Limits = LIMITS) -> Input:
+    data = _bytes(work.path, limits)
     if not work.tex:
-        return Input(work.source, _bytes(work.path))
-    return Input(work.source, _bytes(work.path), _bytes(work.tex), work.tex.name)
+        return Input(work.source, data)
+    return Input(work.source, data, _bytes(work.tex, limits), work.tex.name)
 
 
 def _walk(folder: Path) -> list[Path]:
@@ -76,7 +78,10 @@ def _is_tex(path: Path) -> bool:
 
 def _peek(path: Path) -> bytes:
     try:
-        return path.read_bytes().replace(b"\0", b"") if path.is_file() else b""
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return file.read(_PEEKED).replace(b"\0", b"")
     except OSError:
         return b""  # loading it will name the cause
 
@@ -108,11 +113,13 @@ def _is_within(path: Path, folder: Path) -> bool:
         return False
 
 
-def _bytes(path: Path) -> bytes:
+def _bytes(path: Path, limits: Limits) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise UnreadableError("it is neither a regular file nor a folder that can be listed")
+        limits.check_size(path.stat().st_size)
         parts = [p for p in _parts(path) if p.suffix != ".pdf"] if _is_tex(path) else []
+        limits.check_size(sum(part.stat().st_size for part in parts))
         return _bundle(path, parts) if parts else path.read_bytes()
     except FileNotFoundError:
         raise UnreadableError("there is no such file or folder") from None

@@ -5,21 +5,23 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from unsolved.encoding import decode
-from unsolved.records import Failure, UnreadableError, Work
-from unsolved.sources import files
+from unsolved.records import Failure, Input, Limits, UnreadableError, Work
+from unsolved.sources import bulk, files
 from unsolved.sources.locators import Locator, parse
 
-Target = files.Located | Locator | Failure
+OnDisk = files.Located | bulk.Paper | Failure
+Target = OnDisk | Locator
 
 _LIST_SUFFIXES = ("", ".txt", ".list", ".lst", ".ids", ".csv")
 _LARGEST_LIST = 50_000_000  # bytes
 
 
-def targets(inputs: Iterable[str | Path]) -> list[Target]:
-    """Return each work once. A name is a file's if there is such a file."""
+def targets(inputs: Iterable[str | Path]) -> tuple[list[Target], list[Path]]:
+    """Return each work once, and the bulk tars. A name is a file's if there is such a file."""
     found: dict[object, Target] = {}
     for given in inputs:
         locator = parse(given) if isinstance(given, str) and not os.path.lexists(given) else None
@@ -27,7 +29,18 @@ def targets(inputs: Iterable[str | Path]) -> list[Target]:
         for target in named or files.locate([given]):
             key = (target.key, target.version) if isinstance(target, Locator) else target
             found.setdefault(target.path if isinstance(target, files.Located) else key, target)
-    return list(found.values())
+    tars = [key for key in found if isinstance(key, Path) and bulk.is_bulk(key)]
+    for tar in tars:
+        del found[tar]
+    return list(found.values()), tars
+
+
+def load(target: OnDisk, limits: Limits) -> Input:
+    if isinstance(target, Failure):
+        raise UnreadableError(target.cause)
+    if isinstance(target, bulk.Paper):
+        return target.load(limits)
+    return replace(files.load(target, limits), locator=target.source)
 
 
 def source_of(target: Target | Work) -> str:

@@ -49,7 +49,15 @@ def replace(
 ) -> None:
     query = "DELETE FROM claims WHERE work_id = $1 AND ($2::VARCHAR IS NULL OR target = $2)"
     connection.execute(query, [work_id, target])
-    new = [
+    insert(connection, "claims", as_rows(work_id, url, claims, target))
+    if not target:
+        connection.execute("UPDATE works SET searched = true WHERE id = ?", [work_id])
+
+
+def as_rows(
+    work_id: str, url: str, claims: Sequence[Claim], target: str | None = None
+) -> list[Row]:
+    return [
         {
             "work_id": work_id,
             "position": position,
@@ -60,9 +68,6 @@ def replace(
         }
         for position, claim in enumerate(claims)
     ]
-    insert(connection, "claims", new)
-    if not target:
-        connection.execute("UPDATE works SET searched = true WHERE id = ?", [work_id])
 
 
 def is_searched(connection: Connection, work_ids: Collection[str]) -> bool:
@@ -70,9 +75,9 @@ def is_searched(connection: Connection, work_ids: Collection[str]) -> bool:
     return bool(value(connection, query, list(work_ids)))
 
 
-def may_cite(connection: Connection, work_id: str) -> set[str]:
-    query = _MAY_CITE.format(claims="true", works="id = ?")
-    return {row["later"] for row in rows(connection, query, work_id)}
+def may_cite(connection: Connection, work_ids: Collection[str]) -> set[str]:
+    query = _MAY_CITE.format(claims="true", works="id IN (SELECT unnest(?::VARCHAR[]))")
+    return {row["later"] for row in rows(connection, query, list(work_ids))}
 
 
 def leads(connection: Connection, later: Collection[str]) -> list[Lead]:

@@ -16,6 +16,7 @@ import duckdb
 from unsolved.records import StoppedError, UsageError
 from unsolved.settings import Settings
 from unsolved.store.backup import copy_database
+from unsolved.store.drafts import draft_of
 
 Connection = duckdb.DuckDBPyConnection
 Row = dict[str, Any]
@@ -46,24 +47,47 @@ def opened(settings: Settings, create: bool = False) -> Iterator[Connection]:
     if not create and not settings.db.exists():
         raise UsageError(f"there is no store at {settings.db}; run `unsolved mine`, or pass --db")
     try:
-        with _ONE_THREAD, _connect(settings) as connection:
+        with _ONE_THREAD, _connect(settings, create) as connection:
             _migrate(connection, settings)
             yield connection
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
         raise StoppedError(f"the store {settings.db} cannot be written: {error}") from error
+    except duckdb.InvalidInputException as error:
+        if "read-only" not in str(error):
+            raise
+        raise _read_only(settings) from error
     except (RuntimeError, duckdb.InterruptException) as error:
         if "interrupted" not in str(error).lower():
             raise
         raise KeyboardInterrupt from error  # which DuckDB had turned into an error of its own
 
 
-def _connect(settings: Settings) -> Connection:
+def _read_only(settings: Settings) -> StoppedError:
+    return StoppedError(f"the store {settings.db} cannot be written: it or its folder is read-only")
+
+
+def _create(settings: Settings) -> None:
+    """Make the file whole or not at all: DuckDB cannot open one that a kill left half made."""
+    try:
+        is_there = settings.db.exists()
+        if not (is_there and settings.db.stat().st_size):
+            with draft_of(settings.db, replaces=is_there) as draft:
+                duckdb.connect(draft).close()
+    except OSError as error:
+        raise StoppedError(f"the store {settings.db} cannot be made: {error.strerror}") from error
+
+
+def _connect(settings: Settings, create: bool) -> Connection:
     path, deadline = settings.db, time.monotonic() + settings.lock_wait
     if not path.absolute().parent.is_dir():
         raise UsageError(f"the store's folder {path.parent} does not exist")
-    if path.exists() and not _is_duckdb(settings):
+    if create:
+        _create(settings)
+    if not _is_duckdb(settings):
         raise UsageError(f"{path} is not a DuckDB file, so it cannot be the store")
-    read_only = path.exists() and not os.access(path, os.W_OK)
+    read_only = not (os.access(path, os.W_OK) and os.access(path.absolute().parent, os.W_OK))
+    if create and read_only:
+        raise _read_only(settings)
     config: dict[str, Any] = {"autoinstall_known_extensions": False}
     while True:
         try:
@@ -84,7 +108,7 @@ def _is_duckdb(settings: Settings) -> bool:
             start = file.read(12)
     except OSError:
         return False
-    return start[8:] == b"DUCK" or not start  # empty while another process creates it
+    return start[8:] == b"DUCK"
 
 
 def _migrate(connection: Connection, settings: Settings) -> None:

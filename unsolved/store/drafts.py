@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
 @contextmanager
-def draft_of(target: Path) -> Iterator[Path]:
-    """Yield a path to write to, which takes the target's place if all goes well."""
+def draft_of(target: Path, replaces: bool = True) -> Iterator[Path]:
+    """Yield a path to write to, which takes the target's place if all goes well.
+
+    Unless it `replaces`, a target that another process has made meanwhile stays.
+    """
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".draft-") as folder:
         draft = Path(folder, "draft").absolute()
         yield draft
-        draft.replace(target)
+        if not replaces:
+            with suppress(OSError):  # it exists, or the disk has no links
+                os.link(draft, target)
+        if replaces or not target.exists():
+            draft.replace(target)

@@ -60,16 +60,6 @@ def records_of(connection: Connection, ids: Sequence[str]) -> list[Row]:
     return sorted(found, key=lambda record: ids.index(record["id"]))
 
 
-def ids(connection: Connection, wanted: Filter) -> list[str]:
-    chosen, parameters = selecting.problems(wanted)
-    return [
-        key
-        for (key,) in connection.execute(
-            f"SELECT problem_id FROM ({chosen})", parameters
-        ).fetchall()
-    ]
-
-
 def with_words(connection: Connection, wanted: Filter, query: str, limit: int) -> list[str]:
     """Return the problems that have every word or "quoted phrase", best those in the question."""
     terms = [phrase or word for phrase, word in re.findall(r'"([^"]+)"|([^\s"]+)', query)][:50]

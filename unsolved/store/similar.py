@@ -1,8 +1,8 @@
-"""Keep problems' embeddings, and the pairs that dedup finds among them."""
+"""Keep the pairs that dedup finds, and what it has yet to compare."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import asdict
 
 from unsolved.records import Likeness, Pair, Status, Wording
@@ -15,23 +15,33 @@ def dedup_settings(connection: Connection) -> str | None:
     return settings
 
 
-def start_over(connection: Connection, settings: str) -> None:
-    for table in ("dedup_settings", "embeddings", "pairs"):
+def start_over(connection: Connection, settings: str, is_new_model: bool) -> None:
+    for table in ("dedup_settings", "uncompared", *["embeddings"] * is_new_model):
         connection.execute(f"DELETE FROM {table}")
     connection.execute("INSERT INTO dedup_settings VALUES (?)", [settings])
-
-
-def wordings(connection: Connection, ids: Collection[str] | None = None) -> dict[str, Wording]:
-    """Return the wording of some problems, or of all; one that is superseded has none."""
-    query = (
-        "SELECT problem_id, question, statement, context, status FROM latest WHERE NOT superseded"
+    connection.execute(
+        "INSERT INTO uncompared SELECT problem_id FROM states WHERE state <> 'superseded'"
     )
-    if ids is None:
-        found = rows(connection, f"{query} ORDER BY problem_id")
-    else:
-        found = rows(
-            connection, f"{query} AND problem_id IN (SELECT unnest(?::VARCHAR[]))", list(ids)
-        )
+
+
+def uncompared(connection: Connection, most: int) -> list[str]:
+    query = f"SELECT problem_id FROM uncompared ORDER BY rowid LIMIT {most:d}"
+    return [row["problem_id"] for row in rows(connection, query)]
+
+
+def compared(connection: Connection, ids: Collection[str], but: Collection[str]) -> bool:
+    """Strike problems off the list, but for some; tell whether any are left on it."""
+    query = "DELETE FROM uncompared WHERE problem_id IN (SELECT unnest(?::VARCHAR[]))"
+    connection.execute(query, [list(ids)])
+    insert(connection, "uncompared", [{"problem_id": key} for key in but])
+    return bool(uncompared(connection, 1))
+
+
+def wordings(connection: Connection, ids: Collection[str]) -> dict[str, Wording]:
+    """Return the wording of some problems; one that is superseded has none."""
+    query = """SELECT problem_id, question, statement, context, status FROM latest
+        WHERE NOT superseded AND problem_id IN (SELECT unnest(?::VARCHAR[]))"""
+    found = rows(connection, query, list(ids)) if ids else []
     return {
         row["problem_id"]: Wording(
             row["problem_id"],
@@ -44,29 +54,26 @@ def wordings(connection: Connection, ids: Collection[str] | None = None) -> dict
     }
 
 
-def embeddings_after(connection: Connection, number: int, count: int) -> list[Row]:
-    query = "SELECT * FROM embeddings WHERE number > $1 AND number <= $1 + $2 ORDER BY number"
-    return rows(connection, query, number, count)
-
-
-def add_embeddings(connection: Connection, new: Sequence[tuple[str, bytes, bytes]]) -> None:
-    """Append the vectors of each problem's question and statement; its latest ones count."""
-    last = value(connection, "SELECT coalesce(max(number), 0) FROM embeddings")
-    names = ("number", "problem_id", "question", "statement")
-    numbered = [(last + position, *row) for position, row in enumerate(new, start=1)]
-    insert(connection, "embeddings", [dict(zip(names, row, strict=True)) for row in numbered])
-
-
 def replace_pairs(
-    connection: Connection, ids: Collection[str], pairs: Collection[Pair]
+    connection: Connection, ids: Collection[str], pairs: Collection[Pair], any_uncompared: bool
 ) -> set[str]:
-    """Give some problems new pairs, and return the problems that they were paired with before."""
+    """Give some problems new pairs, and return the problems that they were paired with before.
+
+    A pair with a problem that is yet to be compared stays as it is until that one's turn.
+    """
+    is_due = """first NOT IN (SELECT problem_id FROM uncompared)
+        AND second NOT IN (SELECT problem_id FROM uncompared)"""
     old = rows(
         connection,
-        """DELETE FROM pairs WHERE first IN (SELECT unnest($1::VARCHAR[]))
-        OR second IN (SELECT unnest($1::VARCHAR[])) RETURNING first, second""",
+        f"""DELETE FROM pairs WHERE (first IN (SELECT unnest($1::VARCHAR[]))
+        OR second IN (SELECT unnest($1::VARCHAR[]))) AND {is_due} RETURNING first, second""",
         list(ids),
     )
+    if any_uncompared:
+        query = "FROM uncompared WHERE problem_id IN (SELECT unnest(?::VARCHAR[]))"
+        ends = list({key for pair in pairs for key in (pair.first, pair.second)})
+        waiting = {row["problem_id"] for row in rows(connection, query, ends)}
+        pairs = [pair for pair in pairs if waiting.isdisjoint((pair.first, pair.second))]
     insert(connection, "pairs", [asdict(pair) for pair in pairs])
     return {key for row in old for key in row.values()}
 
@@ -97,13 +104,6 @@ def record_judgment(
         why = concat_ws('; ', nullif(why, ''), $3) WHERE first = $4 AND second = $5""",
         [model, likeness and likeness.value, why, pair["first"], pair["second"]],
     )
-
-
-def statement_vectors(connection: Connection) -> dict[str, bytes]:
-    query = """SELECT problem_id, arg_max(statement, number)
-        FROM embeddings JOIN states USING (problem_id) WHERE state <> 'superseded'
-        GROUP BY ALL ORDER BY problem_id"""
-    return dict(connection.execute(query).fetchall())
 
 
 def all_pairs(connection: Connection) -> list[Row]:

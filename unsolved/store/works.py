@@ -1,22 +1,22 @@
-"""Store what came of a document or of an imported collection."""
+"""Store what came of documents, each under its work."""
 
 from __future__ import annotations
 
 import re
-import shutil
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rapidfuzz import fuzz
 
-from unsolved.records import Failure, Format, Input, Metadata, Mined, Origin, StoppedError
+from unsolved.records import Format, Metadata, Mined
 from unsolved.store import catalog, claims, revisions
 from unsolved.store.connection import Connection, Row, insert, now, rows, value
 from unsolved.store.identity import assign_ids, recognise
+from unsolved.store.readings import History, last_reading
 
 _SAME_TITLE = 90
-_SUFFIXES = {Format.MARKDOWN: "md", Format.TEXT: "txt"}
 
 
 @dataclass
@@ -26,125 +26,88 @@ class Saved:
     gone: list[str] = field(default_factory=list)
     notice: str | None = None
     work_id: str | None = None
+    known: str | None = None  # the work, if a copy or another process got there first
 
 
-@dataclass(frozen=True)
-class Reading:
-    key: str
-    source: str
-    file_hashes: tuple[str, ...]
-    format: Format
-    version: int | None
+def save_all(connection: Connection, batch: Sequence[Mined]) -> list[Saved]:
+    """Store documents as if one by one. Most are strangers to the store, and go in together."""
+    strangers = _strangers(connection, batch)
+    saved = dict(zip(strangers, _save_new(connection, [batch[i] for i in strangers]), strict=True))
+    return [saved.get(index) or save_mined(connection, mined) for index, mined in enumerate(batch)]
 
 
-def last_reading(connection: Connection, work_id: str) -> Reading | None:
-    """Return the reading that a work's problems come from."""
-    query = """SELECT key, source, file_hashes, format, version FROM readings WHERE work_id = ?
-        ORDER BY version DESC NULLS LAST, read_at DESC LIMIT 1"""
-    for row in rows(connection, query, work_id):
-        row["file_hashes"] = tuple(row["file_hashes"])
-        return Reading(**row)
-    return None
+def _strangers(connection: Connection, batch: Sequence[Mined]) -> list[int]:
+    """Return the places of the documents that share no key with a work, or with one another."""
+    keys = [{_first_key(mined), *_aliases(mined)} for mined in batch]
+    counts = Counter(key for own in keys for key in own)
+    query = """SELECT key FROM (SELECT alias AS key FROM aliases UNION ALL SELECT id FROM works)
+        WHERE key IN (SELECT unnest(?::VARCHAR[]))"""
+    counts.update(row["key"] for row in rows(connection, query, list(counts)))
+    unnamed = (index for index, mined in enumerate(batch) if not mined.work_id)
+    return [index for index in unnamed if all(counts[key] == 1 for key in keys[index])]
 
 
-def keys_by_models(connection: Connection, file_hashes: Sequence[str]) -> list[str]:
-    query = "SELECT key FROM readings WHERE file_hashes = ? AND engine <> 'builtin'"
-    return [row["key"] for row in rows(connection, query, list(file_hashes))]
-
-
-def mined_as(
-    connection: Connection,
-    keys: Sequence[str],
-    source: str,
-    work_id: str | None,
-    version: int | None,
-) -> str | None:
-    """Return the work that has one of some readings, unless it was since replaced at this path."""
-    if work_id:
-        query = """SELECT arg_max(key, read_at) FROM readings
-            WHERE work_id = $1 AND ($2::INTEGER IS NULL OR version = $2)"""
-        return work_id if value(connection, query, work_id, version) in keys else None
-    query = """SELECT min(work_id) FROM readings r WHERE list_contains($1, key) AND key = coalesce((
-        SELECT arg_max(key, read_at) FROM readings WHERE source = $2 AND work_id = r.work_id
-        ), key)"""
-    found: str | None = value(connection, query, list(keys), source)
-    return found
-
-
-def kept_input(folder: Path, reading: Reading) -> Input | None:
-    paths = [folder / file_hash for file_hash in reading.file_hashes]
-    if not all(path.is_file() for path in paths):
-        return None
-    data, *source = (path.read_bytes() for path in paths)
-    if source:
-        return Input(reading.source, data, source[0], "source.tex", name="kept.pdf")
-    return Input(reading.source, data, name=f"kept.{_SUFFIXES.get(reading.format, reading.format)}")
-
-
-def record_failure(connection: Connection, failure: Failure) -> None:
-    connection.execute(
-        "INSERT INTO failures VALUES (?, ?, ?, NULL)", [failure.source, failure.cause, now()]
-    )
-
-
-def record_success(connection: Connection, source: str) -> None:
-    connection.execute("UPDATE failures SET mended = true WHERE source = ?", [source])
-
-
-def keep_file(folder: Path, file_hash: str, data: bytes) -> None:
-    """Keep a file that problems came from, under its hash."""
-    path = folder / file_hash
-    try:
-        if not path.exists():
-            folder.mkdir(exist_ok=True)
-            draft = path.with_suffix(".part")
-            draft.write_bytes(data)
-            shutil.move(draft, path)
-    except OSError as error:
-        raise StoppedError(f"a file cannot be kept in {folder}: {error.strerror}") from error
+def _save_new(connection: Connection, batch: Sequence[Mined]) -> list[Saved]:
+    works = {_first_key(mined): mined for mined in batch}
+    ids = {key: assign_ids(key, mined.problems, []) for key, mined in works.items()}
+    tables: dict[str, list[Row]] = defaultdict(list)
+    for key, mined in works.items():
+        tables["readings"].append(_reading_row(key, mined))
+        tables["works"].append(_work_row(key, mined) | {"paywalled": False, "searched": True})
+        tables["aliases"] += [{"alias": a, "work_id": key} for a in dict.fromkeys(_aliases(mined))]
+        tables["claims"] += claims.as_rows(key, link_to(mined.source, mined.metadata), mined.claims)
+    for table, new in tables.items():
+        insert(connection, table, new)
+    revisions.append(connection, [r for k, m in works.items() for r in _revisions(k, m, ids[k])])
+    return [Saved(ids[key], ids[key], work_id=key) for key in works]
 
 
 def save_mined(connection: Connection, mined: Mined) -> Saved:
     metadata = mined.metadata
     if mined.replaces is not None:
         return _save_part(connection, mined, mined.replaces)
-    if mined_as(connection, [mined.key], mined.source, mined.work_id, metadata.version):
-        return Saved()  # another process got there first
+    history = History(connection, mined.file_hashes, [mined.work_id])
+    if known := history.mined_as([mined.key], mined.source, mined.work_id, metadata.version):
+        return Saved(known=known)
     work_id = _work_of(connection, mined)
     stored_version = value(connection, "SELECT version FROM works WHERE id = ?", work_id)
     previous = last_reading(connection, work_id)
-    reading = {"key": mined.key, "work_id": work_id, "source": mined.source, "read_at": now()}
-    details = {"file_hashes": mined.file_hashes, "format": mined.format, "notices": mined.notices}
-    insert(
-        connection,
-        "readings",
-        [{**reading, **details, "version": metadata.version, "engine": mined.engine}],
-    )
+    insert(connection, "readings", [_reading_row(work_id, mined)])
     if stored_version and metadata.version and metadata.version < stored_version:
         return Saved(
             notice=f"the store already has the later version {stored_version}, and keeps it"
         )
-    row = catalog.as_row(work_id, metadata, Origin.DOCUMENT)
-    row |= {"is_paper": mined.format in (Format.PDF, Format.TEX), "locator": mined.locator}
-    catalog.update(connection, row, [*_sure_aliases(mined), *_likely_aliases(mined)])
+    catalog.update(connection, _work_row(work_id, mined), _aliases(mined))
     catalog.set_paywalled(connection, work_id, False)
     old = _problems_of(connection, work_id)
     ids = assign_ids(work_id, mined.problems, old)
-    url = link_to(mined.source, metadata)
-    claims.replace(connection, work_id, url, mined.claims)
-    new = [
-        revisions.Revision(
-            ids[i], work_id, p, revisions.columns(p, mined.source, url, metadata.title), i
-        )
-        for i, p in enumerate(mined.problems)
-    ]
+    claims.replace(connection, work_id, link_to(mined.source, metadata), mined.claims)
     # What a person has accepted stays as they saw it, for as long as the paper does.
     is_reread = previous and previous.file_hashes == mined.file_hashes
     approved = _approved(connection, work_id) if is_reread else set()
-    new = [revision for revision in new if revision.problem_id not in approved]
+    new = [r for r in _revisions(work_id, mined, ids) if r.problem_id not in approved]
     gone = sorted({row["problem_id"] for row in old if not row["superseded"]} - {*ids, *approved})
     revisions.supersede(connection, gone)
     return Saved(ids, revisions.append(connection, new), gone, work_id=work_id)
+
+
+def _reading_row(work_id: str, mined: Mined) -> Row:
+    names = "key", "source", "file_hashes", "format", "notices", "engine"
+    own = {"work_id": work_id, "version": mined.metadata.version, "read_at": now()}
+    return {name: getattr(mined, name) for name in names} | own
+
+
+def _work_row(work_id: str, mined: Mined) -> Row:
+    row = catalog.as_row(work_id, mined.metadata, mined.origin)
+    return row | {"is_paper": mined.format in (Format.PDF, Format.TEX), "locator": mined.locator}
+
+
+def _revisions(work_id: str, mined: Mined, ids: Sequence[str]) -> list[revisions.Revision]:
+    url, title = link_to(mined.source, mined.metadata), mined.metadata.title
+    return [
+        revisions.Revision(key, work_id, p, revisions.columns(p, mined.source, url, title), at)
+        for at, (key, p) in enumerate(zip(ids, mined.problems, strict=True))
+    ]
 
 
 def _approved(connection: Connection, work_id: str) -> set[str]:
@@ -154,19 +117,14 @@ def _approved(connection: Connection, work_id: str) -> set[str]:
 
 
 def _save_part(connection: Connection, mined: Mined, ids: Sequence[str]) -> Saved:
-    work_id, url = str(mined.work_id), link_to(mined.source, mined.metadata)
+    work_id = str(mined.work_id)
     positions = {row["problem_id"]: row["position"] for row in _problems_of(connection, work_id)}
-    new = [
-        revisions.Revision(
-            key,
-            work_id,
-            p,
-            revisions.columns(p, mined.source, url, mined.metadata.title),
-            positions[key],
-        )
-        for key, p in zip(ids, mined.problems, strict=True)
-    ]
+    new = [replace(r, position=positions[r.problem_id]) for r in _revisions(work_id, mined, ids)]
     return Saved(list(ids), revisions.append(connection, new), work_id=work_id)
+
+
+def _aliases(mined: Mined) -> list[str]:
+    return [*_sure_aliases(mined), *_likely_aliases(mined)]
 
 
 def _sure_aliases(mined: Mined) -> list[str]:
@@ -195,8 +153,12 @@ def _work_of(connection: Connection, mined: Mined) -> str:
             if titled >= _SAME_TITLE and (not old or recognise(mined.problems, old)):
                 return str(work["id"])
     doi_is_free = metadata.doi and not rows(connection, query, f"doi:{metadata.doi}")
-    by_hash = f"sha256:{mined.file_hashes[0][:16]}"
-    return metadata.arxiv_id or (f"doi:{metadata.doi}" if doi_is_free else by_hash)
+    return _first_key(mined, bool(doi_is_free))
+
+
+def _first_key(mined: Mined, doi_is_free: bool = True) -> str:
+    doi = doi_is_free and mined.metadata.doi and f"doi:{mined.metadata.doi}"
+    return mined.metadata.arxiv_id or doi or f"sha256:{mined.file_hashes[0][:16]}"
 
 
 def _problems_of(connection: Connection, work_id: str) -> list[Row]:

@@ -162,7 +162,7 @@ def _problems_of(paper: Paper, items: list[int], taken: set[int]) -> list[Candid
         declared
         or numerous
         or (invited and asked >= 0.5)
-        or (asked >= 0.6 and len(items) > 1 and all(cues.HINT.search(t[-120:]) for t in texts))
+        or (asked >= 0.6 and len(items) > 1 and all(cues.hints(t[-120:]) for t in texts))
     ):
         return []
     # Questions at the start of a paper are mostly its agenda.

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal, Protocol, TypeVar
+from functools import partial
+from typing import Any, Protocol
+from weakref import WeakValueDictionary
 
 from unsolved.agents.llm import replies
+from unsolved.agents.llm.asker import Asker, Way
 from unsolved.agents.llm.replies import BadReplyError, OverflowedError, Shape, TooLongError
 from unsolved.agents.llm.requests import Message, Request, spelled, tokens_in
 from unsolved.agents.llm.server import Server
 from unsolved.records import Exchange, PendingError, StoppedError, Usage
 from unsolved.settings import Settings
-
-T = TypeVar("T")
-U = TypeVar("U")
-Way = Literal["live", "later", "estimate"]
 
 BATCH_DISCOUNT = 0.5
 _FEWEST_OUTPUT_TOKENS = 300
@@ -33,7 +31,6 @@ class Client:
     def __init__(self, settings: Settings, memory: Memory, way: Way, usage: Usage) -> None:
         self.settings, self.way, self.usage = settings, way, usage
         self.server = Server(settings)
-        self.source = ""  # what the ledger charges requests to
         self.pending: dict[str, tuple[Request, str]] = {}  # each with its source
         self.spoiled: dict[str, str] = {}  # replies that led nowhere, each with its source
         self.under_way: set[str] = set()  # in a batch, and so already paid for
@@ -42,27 +39,28 @@ class Client:
         self._account = threading.Condition()
         self._reserved = 0.0
         self._stop: StoppedError | None = None
-        self._asking: dict[str, threading.Lock] = {}
+        self._asking: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+
+    def asker(self, source: str) -> Asker:
+        return Asker(self.settings, self.way, partial(self.ask, source), self.server.closing)
 
     def ask(
         self,
+        source: str,
         role: str,
         instructions: str,
         messages: Sequence[Message],
         likely: Shape,
         images: Sequence[bytes] = (),
     ) -> Shape:
-        """Return an answer shaped like `likely`, which itself stands in for it in an estimate.
-
-        A bad answer is asked for once more; then BadReplyError is raised.
-        """
+        """Do what `Asker.ask` says. The ledger charges the requests to `source`."""
         encodable = tuple((who, text.encode(errors="replace").decode()) for who, text in messages)
         model, limit = self.settings.model_for(role), self.settings.output_tokens
         first = Request(role, model, instructions, encodable, type(likely), limit, tuple(images))
         try:
-            return self._answer(first, likely)
+            return self._answer(source, first, likely)
         except OverflowedError:
-            self.spoiled[first.key] = self.source
+            self.spoiled[first.key] = source
             raise
         except BadReplyError as error:
             note = f"An earlier try failed: {error}. Be brief, and reply with JSON alone, in this"
@@ -71,25 +69,10 @@ class Client:
             if isinstance(error, TooLongError):
                 second = replace(second, output_tokens=2 * limit)
         try:
-            return self._answer(second, likely)
+            return self._answer(source, second, likely)
         except BadReplyError:
-            self.spoiled |= dict.fromkeys((first.key, second.key), self.source)
+            self.spoiled |= dict.fromkeys((first.key, second.key), source)
             raise
-
-    def each(self, step: Callable[[T], U], items: Sequence[T]) -> list[U]:
-        """Run a step on all items side by side. All are asked before any waits for a batch."""
-        pool = ThreadPoolExecutor(self.settings.concurrency)
-        try:
-            futures = [pool.submit(step, item) for item in items]
-            for future in futures:
-                if (error := future.exception()) and not isinstance(error, PendingError):
-                    raise error
-            return [future.result() for future in futures]
-        except KeyboardInterrupt:
-            self.server.closing.set()
-            raise
-        finally:
-            pool.shutdown(cancel_futures=True)  # replies in flight are paid for, so wait for them
 
     def cost(self, model: str, input_tokens: float, output_tokens: float) -> float:
         prices = self.settings.prices_of(model)
@@ -109,7 +92,7 @@ class Client:
         self._count(exchange)
         return exchange
 
-    def _answer(self, request: Request, likely: Shape) -> Shape:
+    def _answer(self, source: str, request: Request, likely: Shape) -> Shape:
         with self._account:
             alone = self._asking.setdefault(request.key, threading.Lock())
         with alone:  # the same request from two threads is paid for once
@@ -117,7 +100,7 @@ class Client:
             if body is None:
                 request = self._fitted(request)
                 asked = Exchange(
-                    request.key, request.role, request.model, self.source, request.input_tokens
+                    request.key, request.role, request.model, source, request.input_tokens
                 )
                 if self.way == "estimate":
                     written = tokens_in(len(likely.model_dump_json()))
@@ -125,7 +108,7 @@ class Client:
                     self._count(replace(asked, output_tokens=written, cost=cost))
                     return likely
                 if self.way == "later" or request.key in self.under_way:
-                    self.pending[request.key] = request, self.source
+                    self.pending[request.key] = request, source
                     raise PendingError("it waits for a batch")
                 body = self._send(request, asked)
             else:

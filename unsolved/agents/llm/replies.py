@@ -34,8 +34,8 @@ class TooLongError(BadReplyError):
 class OverflowedError(TooLongError):
     """The request does not fit, so there is no use in asking again."""
 
-    def __init__(self, said: str) -> None:
-        super().__init__(f"the request does not fit the model ({said}); check context_tokens")
+    def __str__(self) -> str:
+        return f"the request does not fit the model ({self.args[0]}); check context_tokens"
 
 
 def error_in(body: Any) -> dict[str, Any] | None:

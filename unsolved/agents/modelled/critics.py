@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from unsolved.agents.llm.client import Client
+from unsolved.agents.llm.asker import Asker
 from unsolved.agents.llm.requests import prompt
 from unsolved.agents.modelled.answers import Critique
 from unsolved.agents.modelled.pointing import fenced
@@ -17,7 +17,7 @@ _TRAPS = (
 )
 
 
-def objections(client: Client, problem: Problem, passages: str) -> list[Doubt]:
+def objections(client: Asker, problem: Problem, passages: str) -> list[Doubt]:
     statement = problem.self_contained_problem
     compared = _compared(passages, problem.original_question, statement, problem.status)
     asked = [
@@ -33,7 +33,7 @@ def objections(client: Client, problem: Problem, passages: str) -> list[Doubt]:
     ]
 
 
-def is_discerning(client: Client, role: str = "critic") -> bool:
+def is_discerning(client: Asker, role: str = "critic") -> bool:
     """Tell whether the critic rejects plainly wrong rewrites; a weak one approves of anything."""
     question = _SOURCE.split(": ")[1]
     traps = [_compared(_SOURCE, question, trap, "open") for trap in _TRAPS]
@@ -52,5 +52,5 @@ def _compared(passages: str, question: str, statement: str, status: str) -> str:
     return "\n".join([*parts, f"Status: {status}"])
 
 
-def _ask(client: Client, name: str, message: str, role: str = "critic") -> Critique:
+def _ask(client: Asker, name: str, message: str, role: str = "critic") -> Critique:
     return client.ask(role, prompt(name), [("user", message)], _PASSES)

@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 from unsolved.agents import refiner as builtin
 from unsolved.agents.candidates import Candidate
 from unsolved.agents.checks import latex_faults
-from unsolved.agents.llm.client import Client
+from unsolved.agents.llm.asker import Asker
 from unsolved.agents.llm.replies import BadReplyError
 from unsolved.agents.llm.requests import Message, prompt, prompts_hash
 from unsolved.agents.modelled import critics, refiner
@@ -28,7 +28,7 @@ _SAME_PROSE = 90  # out of 100
 
 @dataclass(frozen=True)
 class Engine:
-    client: Client
+    client: Asker
     citing: Callable[[Metadata], Sequence[Citing]] = lambda _: ()
     crop: Callable[[Sequence[Region]], list[bytes]] | None = None  # where there is a PDF
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 from unsolved.agents import cues
 from unsolved.agents.candidates import Candidate
-from unsolved.agents.llm.client import Client
+from unsolved.agents.llm.asker import Asker
 from unsolved.agents.llm.replies import TooLongError
 from unsolved.agents.llm.requests import CHARACTERS_PER_TOKEN, prompt
 from unsolved.agents.modelled import windows
@@ -32,7 +32,7 @@ class Findings:
     notices: list[str] = field(default_factory=list)
 
 
-def extract(client: Client, paper: Paper, seeds: Sequence[Candidate], scope: Scope) -> Findings:
+def extract(client: Asker, paper: Paper, seeds: Sequence[Candidate], scope: Scope) -> Findings:
     """Return every seed, rejected ones too, and what the model adds, in the paper's order."""
     if scope == "thorough":
         chosen = windows.everything(paper)
@@ -70,7 +70,7 @@ def candidate_at(paper: Paper, sentences: tuple[Sentence, ...], sure: bool) -> C
     return candidate
 
 
-def _read(client: Client, paper: Paper, window: windows.Window) -> Findings:
+def _read(client: Asker, paper: Paper, window: windows.Window) -> Findings:
     seeds = [unit.candidate for unit in window if unit.candidate]
     listed = [
         f"{number}: [{at.first_block}] {at.first_words} … [{at.last_block}] {at.last_words}"

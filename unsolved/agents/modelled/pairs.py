@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from unsolved.agents.llm.client import Client
+from unsolved.agents.llm.asker import Asker
 from unsolved.agents.llm.replies import BadReplyError
 from unsolved.agents.llm.requests import prompt
 from unsolved.agents.modelled.answers import Comparison
@@ -10,7 +10,7 @@ from unsolved.agents.modelled.pointing import fenced
 from unsolved.records import Likeness
 
 
-def compared(client: Client, first: str, second: str) -> tuple[Likeness | None, str]:
+def compared(client: Asker, first: str, second: str) -> tuple[Likeness | None, str]:
     """Return a verdict only if it holds with the two in either order."""
 
     def ask(pair: tuple[str, str]) -> Comparison:

@@ -11,7 +11,7 @@ from typing import Any, TypedDict
 from langgraph.graph import END, START, StateGraph
 
 from unsolved.agents.candidates import Candidate
-from unsolved.agents.llm.client import Client
+from unsolved.agents.llm.asker import Asker
 from unsolved.agents.llm.replies import BadReplyError
 from unsolved.agents.llm.requests import Message, prompt
 from unsolved.agents.modelled import critics, drafts
@@ -29,7 +29,7 @@ _MOST_LOOKUPS = 6  # in a round
 
 @dataclass(frozen=True)
 class Task:
-    client: Client
+    client: Asker
     tools: Tools
     brief: Brief
 
@@ -44,7 +44,7 @@ class Loop(TypedDict, total=False):
 
 
 def refine(
-    client: Client, tools: Tools, paper: Paper, candidate: Candidate, builtin: Problem
+    client: Asker, tools: Tools, paper: Paper, candidate: Candidate, builtin: Problem
 ) -> Problem:
     """Return the problem as the model words it; or the built-in one, with why it is not."""
     brief = drafts.brief(paper, candidate, builtin, tools.bibliography)

@@ -23,22 +23,31 @@ from unsolved.reading.pdf.furniture import (
 from unsolved.reading.pdf.lines import Line, read_lines, set_edges
 from unsolved.reading.pdf.paragraphs import Style, group_paragraphs
 from unsolved.reading.pdf.title import title_and_authors
-from unsolved.records import Block, Document, Format, Kind, Reason, Region, UnreadableError
+from unsolved.records import Block, Document, Format, Kind, Limits, Reason, Region, UnreadableError
 from unsolved.symbols import UNKNOWN
 
 _FEWEST_ATOMS = 12  # on a scanned page with a text layer; fewer are a library's stamp
 _MUPDF_ERRORS = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)
 
 
-def read_pdf(data: bytes, file_hash: str) -> Document:
+def read_pdf(data: bytes, file_hash: str, limits: Limits) -> Document:
     pymupdf.TOOLS.mupdf_display_errors(False)
     with _open(data) as pdf:
         damaged = bool(pdf.is_repaired)
         try:
+            if pdf.page_count > limits.most_pages:
+                raise UnreadableError(
+                    f"the PDF has {pdf.page_count} pages, over {limits.most_pages} (see most_pages)"
+                )
             fonts = FontBook(pdf)
             sheets = _read_sheets(pdf, fonts)
         except _MUPDF_ERRORS as error:
+            if "alloc" in str(error):
+                raise MemoryError from error
             raise UnreadableError(f"the PDF is damaged or truncated ({error})") from error
+        finally:  # both outlive the file, and would grow with every paper
+            pymupdf.TOOLS.store_shrink(100)
+            pymupdf.TOOLS.reset_mupdf_warnings()
         damaged = damaged or bool(pdf.is_repaired)
     _require_text(sheets, damaged)
     scanned = sum(sheet.scanned for sheet in sheets) > len(sheets) / 2

@@ -12,7 +12,7 @@ from unsolved.reading.tex.numbering import Numbering
 from unsolved.reading.tex.prose import Prose
 from unsolved.reading.tex.structure import Structure
 from unsolved.reading.tex.tokens import tokenize
-from unsolved.records import Document, Format, UnreadableError
+from unsolved.records import Document, Format, Limits, UnreadableError
 
 # Files that a TeX installation supplies, so that a paper need not.
 _INSTALLED = re.compile(
@@ -20,8 +20,8 @@ _INSTALLED = re.compile(
 )
 
 
-def read_tex(data: bytes, file_hash: str) -> Document:
-    project = open_project(data)
+def read_tex(data: bytes, file_hash: str, limits: Limits) -> Document:
+    project = open_project(data, limits)
     try:
         first, _ = _walk(project, Numbering())
         prose, structure = _walk(project, first.numbering)

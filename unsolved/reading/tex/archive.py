@@ -11,9 +11,8 @@ import zlib
 from dataclasses import dataclass
 
 from unsolved.encoding import decode
-from unsolved.records import UnreadableError
+from unsolved.records import Limits, UnreadableError
 
-LARGEST_UNPACKED = 300_000_000  # bytes
 _MOST_MEMBERS = 20_000
 _SUFFIXES = (".tex", ".ltx", ".latex", ".sty", ".bbl", ".bib", ".def", ".txt", ".inc", "")
 _MAIN = re.compile(
@@ -38,24 +37,32 @@ class Project:
         return None
 
 
-def gunzip(data: bytes) -> bytes:
+def gunzip(data: bytes, limits: Limits) -> bytes:
+    unpacked = io.BytesIO()
     try:
-        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(LARGEST_UNPACKED + 1)
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+            while unpacked.write(file.read(1 << 20)):
+                _check_unpacked(unpacked.tell(), limits)
     except (OSError, EOFError, zlib.error) as error:
         raise UnreadableError(f"the gzip file is damaged or truncated ({error})") from error
-    if len(unpacked) > LARGEST_UNPACKED:
-        raise UnreadableError(f"the archive unpacks to over {LARGEST_UNPACKED // 10**6} MB")
-    return unpacked
+    return unpacked.getvalue()
+
+
+def _check_unpacked(size: int, limits: Limits) -> None:
+    if size > limits.largest_unpacked * 1e6:
+        raise UnreadableError(
+            f"the archive unpacks to over {limits.largest_unpacked:g} MB (see largest_unpacked)"
+        )
 
 
 def is_tar(data: bytes) -> bool:
     return data[257:262] == b"ustar"
 
 
-def open_project(data: bytes) -> Project:
+def open_project(data: bytes, limits: Limits) -> Project:
     if not is_tar(data):
         return Project({"main.tex": data}, "main.tex")
-    files = _members(data)
+    files = _members(data, limits)
     sources = {
         name: content.decode("latin-1").replace("\0", "")
         for name, content in files.items()
@@ -78,14 +85,15 @@ def open_project(data: bytes) -> Project:
     return Project(files, max(sorted(mains), key=extent))
 
 
-def _members(data: bytes) -> dict[str, bytes]:
+def _members(data: bytes, limits: Limits) -> dict[str, bytes]:
     files, total = {}, 0
     try:
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
             for count, member in enumerate(archive):
                 total += member.size  # a sparse member is larger than its share of the archive
-                if count > _MOST_MEMBERS or total > LARGEST_UNPACKED:
-                    raise UnreadableError("the archive holds too many files, or too large ones")
+                _check_unpacked(total, limits)
+                if count > _MOST_MEMBERS:
+                    raise UnreadableError(f"the archive holds over {_MOST_MEMBERS} files")
                 name = posixpath.normpath(member.name).lower()
                 wanted = posixpath.splitext(name)[1] in _SUFFIXES and "/._" not in f"/{name}"
                 if member.isfile() and wanted and (content := archive.extractfile(member)):
