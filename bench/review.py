@@ -11,18 +11,16 @@ import time
 from pathlib import Path
 
 import numpy as np
-import pyarrow
 from playwright.sync_api import sync_playwright
+from synthetic import ROOT, fill
 
 import unsolved
-from unsolved.store.connection import transaction
 
-ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 
-from helpers import QUESTIONS  # noqa: E402
-from loopback import Server  # noqa: E402
-from services import MONDAY, PATHS, Services  # noqa: E402
+from helpers import QUESTIONS
+from loopback import Server
+from services import MONDAY, PATHS, Services
 
 TARGET_MS = 200
 # From the key going down to the frame after the next card is in the page.
@@ -33,36 +31,6 @@ STOPWATCH = """() => {
     shown.push(performance.now() - pressed))))
     .observe(document.getElementById("card"), {childList: true});
 }"""
-
-
-def fill(settings: unsolved.Settings, count: int) -> None:
-    """Copy the example's problems under new ids, with random embeddings; a third need review."""
-    unsolved.mine(ROOT / "examples/papers", settings)
-    with transaction(settings) as store:
-        store.execute(f"""
-            CREATE TEMP TABLE copies AS SELECT md5(i::VARCHAR)[:16] AS new_id, i, p.id AS old_id,
-                'copy' || i // 9 || work_id AS new_work, work_id AS old_work
-            FROM range({count}) t(i)
-            JOIN (SELECT *, row_number() OVER () - 1 AS k FROM problems) p ON i % 9 = k;
-            INSERT INTO works SELECT w.* REPLACE (new_work AS id)
-            FROM (SELECT DISTINCT new_work, old_work FROM copies) JOIN works w ON id = old_work;
-            INSERT INTO readings SELECT r.* REPLACE (new_work AS work_id, md5(new_work) AS key)
-            FROM (SELECT DISTINCT new_work, old_work FROM copies)
-            JOIN readings r ON work_id = old_work;
-            INSERT INTO problems SELECT new_id, new_work, NULL FROM copies;
-            INSERT INTO revisions SELECT r.* REPLACE (new_id AS problem_id, [] AS names,
-                question || i AS question, statement || i AS statement)
-            FROM copies JOIN revisions r ON problem_id = old_id;
-            INSERT INTO review_items SELECT new_id, 1, NULL, NULL, 'undefined_term', 'synthetic'
-            FROM copies WHERE i % 3 = 0;
-            INSERT INTO states SELECT new_id, 1, if(i % 3 = 0, 'needs_review', 'accepted'),
-                if(i % 3 = 0, ['undefined_term'], []), NULL, NULL FROM copies""")
-        vectors = np.random.default_rng(0).standard_normal((count, 384), np.float32)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        packed = pyarrow.table({"i": range(count), "v": [vector.tobytes() for vector in vectors]})
-        store.register("packed", packed)
-        store.execute("""INSERT INTO embeddings SELECT (SELECT max(number) FROM embeddings) + i + 1,
-            new_id, v, v FROM copies JOIN packed USING (i) ORDER BY i""")
 
 
 def review(url: str, items: int, pause: float) -> tuple[list[float], list[float]]:
@@ -94,7 +62,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Server() as server:
         settings = unsolved.Settings(db=Path(folder, "large.duckdb"))
-        fill(settings, options.problems)
+        fill(settings, options.problems, options.problems)
         services = server.services = Services(server.url)
         for number in range(600):
             services.publish(

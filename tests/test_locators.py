@@ -39,7 +39,7 @@ def test_other_text_is_no_locator(text):
 
 def test_a_file_wins_over_an_id_of_the_same_name():
     Path("2401.01234").write_text("%PDF-")
-    assert targets(["2401.01234"])[0].path.name == "2401.01234"
+    assert targets(["2401.01234"])[0][0].path.name == "2401.01234"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -47,7 +47,7 @@ def test_list_of_locators(encoding):
     Path("a.pdf").touch()
     lines = "# mine\r\n2401.01234  # why\r\n\r\narXiv:2401.01234\r\n10.1000/x\r\na.pdf\r\noops\r\n"
     Path("list.txt").write_bytes(lines.encode(encoding))
-    arxiv, doi, file, bad = targets(["list.txt"])
+    arxiv, doi, file, bad = targets(["list.txt"])[0]
     assert (arxiv.value, doi.value, file.path.name) == ("2401.01234", "10.1000/x", "a.pdf")
     assert isinstance(bad, Failure)
     assert bad.source == "list.txt, line 7"
@@ -55,7 +55,7 @@ def test_list_of_locators(encoding):
 
 def test_text_that_mentions_an_id_is_a_document():
     Path("notes.txt").write_text("Open problems\n\nIs it so? See\n2401.01234\n")
-    assert targets(["notes.txt"])[0].path.name == "notes.txt"
+    assert targets(["notes.txt"])[0][0].path.name == "notes.txt"
 
 
 LADDERS = Metadata("The ladder colouring problem", ("Ann Müller",))

@@ -52,10 +52,13 @@ def crawl(plan: Plan, settings: Settings, on_step: OnStep) -> Digest:
         run = Run(settings, digest)
         with transaction(settings, create=True) as connection:
             digest.number = number = queue.start_crawl(connection)
-        with run.going():
+
+        def night() -> None:
             Lister(run.web, digest, plan.since, dry_run=False).list_new(plan.sources)
             _drain(run, digest, plan, on_step)
             digest.rechecked = recheck(run, plan.recheck, on_step)
+
+        run.carry_out(night)
         with transaction(settings) as connection:
             digest.waiting = len(queue.waiting(connection))
             queue.finish_crawl(connection, number, asdict(digest))

@@ -40,8 +40,7 @@ def import_collection(path: Path, settings: Settings, on_step: OnStep) -> Summar
         summary.failures = [Failure(str(path), str(error))]
         return summary
     run = Run(settings.model_copy(update=_NO_MODEL), summary)
-    with run.going():
-        _import(run, collection, str(path), on_step)
+    run.carry_out(lambda: _import(run, collection, str(path), on_step))
     if not summary.stopped and (left := len(collection) - len(run.problem_ids)):
         summary.notices.append(f"{counted(left, 'row')} already in the store")
     return summary

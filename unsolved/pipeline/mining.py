@@ -65,7 +65,8 @@ def mine(order: Order, settings: Settings, on_step: OnStep) -> Summary:
         return estimate(find if is_named else None, order.only_doubtful, settings, on_step)
     run = Run(settings, Summary())
     run.judges_every_doubt = order.only_doubtful
-    with run.going():
+
+    def work() -> None:
         searched = searches.arxiv or searches.zbmath
         found = _found(run.web, run.summary, searches) if searched else []
         run.uses_model = run.uses_model and not order.only_doubtful
@@ -78,7 +79,8 @@ def mine(order: Order, settings: Settings, on_step: OnStep) -> Summary:
             run.uses_model = True
             upgrade(run, set(run.work_ids) if is_named else None, order.only_doubtful, on_step)
             run.summary.documents = total or run.summary.documents
-    return run.summary
+
+    return run.carry_out(work)
 
 
 def supply(file: str | Path, work: str, settings: Settings) -> Summary:
@@ -104,9 +106,7 @@ def supply(file: str | Path, work: str, settings: Settings) -> Summary:
                     raise UnreadableError(f"it is the text of another work in the store, {other}")
         return run.mine(replace(given, work_id=work_id, metadata=metadata))
 
-    with run.going():
-        run.attempt(located[0].source, step)
-    return run.summary
+    return run.carry_out(lambda: run.attempt(located[0].source, step))
 
 
 def _bulk(tars: Sequence[Path], settings: Settings) -> Bulk:

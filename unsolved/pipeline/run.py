@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -75,16 +75,15 @@ class Run:
 
         return Web(self.settings)
 
-    @contextmanager
-    def going(self) -> Iterator[None]:
-        """Start the run, and complete its summary however it ends."""
+    def carry_out(self, work: Callable[[], object]) -> Summary:
+        """Do the run's work, and complete its summary however it ends."""
         summary = self.summary
         try:
             with closing(self.workers):
                 summary.notices += [DEDUP_REDONE] * self.dedup.follow_settings(self.embedder.embed)
                 modelling = self._modelling
                 with modelling.going(self.judges_every_doubt) if modelling else nullcontext():
-                    yield
+                    work()
             summary.notices += filter(None, [self.dedup.index.save()])
         except StoppedError as error:
             summary.stopped = str(error)
@@ -96,6 +95,7 @@ class Run:
         summary.stopped = summary.stopped or "; ".join(summary.outages) or None
         if self.problem_ids:
             summary.count(self.settings, self.problem_ids)
+        return summary
 
     def _stop_asking(self) -> None:
         if self._modelling:

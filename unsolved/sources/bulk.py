@@ -7,7 +7,9 @@ import re
 import tarfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -71,13 +73,11 @@ class Paper:
 
 def is_bulk(path: Path) -> bool:
     """Tell whether a tar's members are papers: one paper's has a .tex file, or other names."""
-    try:
-        if path.suffix.lower() != ".tar" or not path.is_file():
-            return False
-        with tarfile.open(path, "r:") as archive:
-            names = [m.name for m, _ in zip(_files(archive), range(_LOOKED_AT), strict=False)]
-    except (OSError, tarfile.TarError):
-        return path.name.startswith(("arXiv_pdf_", "arXiv_src_"))
+    names: list[str] = []
+    with suppress(OSError, tarfile.TarError):  # reading it will name the cause
+        if path.suffix.lower() == ".tar" and path.is_file():
+            with tarfile.open(path, "r:") as archive:
+                names.extend(member.name for member in islice(_files(archive), _LOOKED_AT))
     papers = sum(bool(_located(name)) for name in names)
     return 2 * papers > len(names) and not any(name.endswith(".tex") for name in names)
 

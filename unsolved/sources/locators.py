@@ -45,7 +45,8 @@ def parse(text: str) -> Locator | None:
     if match := _DOI.fullmatch(given):
         doi = unquote(re.sub(r"[?#].+", "", match["doi"])) if match["site"] else match["doi"]
         doi = doi.lower()
-        if doi.startswith(_ARXIV_DOI) and (preprint := parse(doi.removeprefix(_ARXIV_DOI))):
+        preprint = doi.startswith(_ARXIV_DOI) and parse(doi.removeprefix(_ARXIV_DOI))
+        if preprint and preprint.scheme == "arxiv":
             return Locator("arxiv", preprint.value, given, preprint.version)
         return Locator("doi", doi, given)
     if match := _ZBL.fullmatch(plain):

@@ -211,4 +211,9 @@ class Prose:
 
 @cache
 def _symbol(command: str) -> str:
-    return {"\\{": "{", "\\}": "}"}.get(command) or str(LatexNodes2Text().latex_to_text(command))
+    if command in ("\\{", "\\}"):
+        return command[1]
+    try:
+        return str(LatexNodes2Text().latex_to_text(command))
+    except Exception:  # it raises many unrelated types for a command without its arguments
+        return ""

@@ -1,0 +1,99 @@
+"""Measure speed and memory against their targets. Needs Linux and the extra `bench`."""
+
+import argparse
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import scale_mining
+import scale_store
+from synthetic import ROOT, fill
+
+import unsolved
+
+
+def apart(function: Callable[..., Any], *arguments: object) -> Any:
+    """Run a measurement in a process of its own, so that its cores and memory are its own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(function, *arguments).result()
+
+
+def row(work: str, measured: str, target: str = "", is_met: bool = True) -> None:
+    print(f"| {work} | {measured} | {target}{'' if is_met else ': **missed**'} |", flush=True)
+
+
+def at_most(work: str, ours: float, other: float, bound: float, unit: str = "s") -> None:
+    measured = f"{ours / other:.2f} times ({ours:.1f} {unit}, {other:.1f} {unit})"
+    row(work, measured, f"at most {bound:g}", ours / other <= bound)
+
+
+def at_least(work: str, slow: float, fast: float, bound: float) -> None:
+    measured = f"{slow / fast:.2f} times as fast ({fast:.1f} s, {slow:.1f} s)"
+    row(work, measured, f"at least {bound:g}", slow / fast >= bound)
+
+
+def reading(papers: list[Path], _: Path) -> None:
+    got = apart(scale_mining.reading, papers)
+    work = f"Read, extract and refine {len(papers)} papers of {got['pages']} pages in all"
+    at_most(f'{work}, against `get_text("dict")`', got["ours"], got["bare"], 4)
+    at_least("Five of them, against `pymupdf4llm`", got["pymupdf4llm"], got["ours_five"], 25)
+    row(f"Embed their {got['problems']:.0f} problems", f"{got['embedding']:.1f} s")
+    at_most("Five documents, each ten times as long", got["long"], got["short"], 11)
+
+
+def mining(papers: list[Path], folder: Path) -> None:
+    one, two = (apart(scale_mining.mining, papers, 1, cores, folder) for cores in (1, 2))
+    at_least("The whole `mine` on two cores, against one", one["seconds"], two["seconds"], 1.6)
+    row("Its start-up, which is left aside", f"{two['start_up']:.1f} s")
+    few, many = (apart(scale_mining.mining, papers[::3], n, 2, folder) for n in (1, 10))
+    work = f"Ten times {len(papers[::3])} papers"
+    at_most(f"{work}: time", many["seconds"], few["seconds"], 11)
+    at_most(f"{work}: memory", many["memory"], few["memory"], 1.3, "GB")
+
+
+def store(_: list[Path], folder: Path) -> None:
+    small, large = (unsolved.Settings(db=folder / f"{name}.duckdb") for name in ("small", "large"))
+    apart(fill, small, 10_000, 0)
+    apart(fill, large, 1_000_000, 500_000)
+    written = apart(scale_store.export, large, folder)
+    work = "Export 1,000,000 rows, against COPY"
+    at_most(f"{work} from one ready-made table", written["ours"], written["flat"], 1.5)
+    at_most(f"{work} of the same query", written["ours"], written["query"], 1.5)
+    for size, settings in (("10,000", small), ("1,000,000", large)):
+        times = scale_store.commands(settings)
+        measured = ", ".join(f"{took:.2f} s" for took in times)
+        work = f"`--help`, `stats`, `show`, with {size} problems"
+        row(work, measured, "under 0.5 s", max(times) < 0.5)
+    exact, pairs = apart(scale_store.exact, large)
+    built = apart(scale_store.build_index, large)
+    got = apart(scale_store.approximate, large, pairs)
+    work = "Search 1,000,000 vectors for 500 new problems, against exact search"
+    at_least(work, exact, got["search"], 10)
+    work = f"Of the {len(pairs)} pairs above 0.90, dedup stores"
+    row(work, f"{got['recall']:.1%}", "99%", got["recall"] >= 0.99)
+    memory = max(built["memory"], got["memory"])
+    row("Its memory, also while the index is built", f"{memory:.1f} GB", "under 4", memory < 4)
+    row("Store those problems: search, judge, link and commit", f"{got['store']:.1f} s")
+    row("Load the index; build it", f"{got['load']:.1f} s; {built['build']:.0f} s")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (reading, mining, store)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--papers", type=Path, default=ROOT.parent / "shared/corpus/pile")
+    parser.add_argument("--only", choices=parts)
+    options = parser.parse_args()
+    papers = sorted(options.papers.glob("*.pdf"))
+    if len(papers) < 5:
+        parser.error(f"{options.papers} must hold five PDFs or more")
+    print("| Work | Measured | Target |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in [options.only] if options.only else parts:
+            parts[name](papers, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
