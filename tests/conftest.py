@@ -44,6 +44,15 @@ def model(monkeypatch, own_folder):
 
 
 @pytest.fixture
+def real_server(monkeypatch, own_folder):
+    if not os.environ.get("LLAMA_SERVER_URL"):
+        pytest.skip("LLAMA_SERVER_URL is not set; see .ci/llama")
+    monkeypatch.setenv("OPENAI_BASE_URL", os.environ["LLAMA_SERVER_URL"])
+    monkeypatch.setenv("UNSOLVED_CONTEXT_TOKENS", "8000")
+    monkeypatch.setenv("UNSOLVED_CONCURRENCY", "1")
+
+
+@pytest.fixture
 def settings():
     return unsolved.Settings()
 

@@ -6,6 +6,11 @@ import threading
 import time
 from collections import defaultdict
 
+WORKED = (
+    "Suppose that a smallest counterexample exists, and let $n$ be its size. Then every proper part"
+    " of it has the property, hence so has the whole. Thus there is none, and the answer is yes."
+)
+
 
 def between(tag, text):
     return re.search(rf"<{tag}>\n(.*?)\n</{tag}>", text, re.S)[1]
@@ -49,9 +54,13 @@ def kind_of(body):
         "You find": "extractor",
         "You rewrite": "refiner",
         "You are shown the": "standalone",
+        "You compare how": "difficulty",
         "You compare": "probe" if "two primes?\\n</question>" in json.dumps(body) else "faithful",
         "You are shown two": "judge",
         "You are shown a": "vision",
+        "You read a": "conduct",
+        "You list": "citations",
+        "": "solver",
     }
     return next(kind for start, kind in kinds.items() if opening.startswith(start))
 
@@ -70,6 +79,10 @@ def dutiful(kind, text):
         }
     if kind == "refiner":
         return refined(text)
+    if kind == "solver":
+        return WORKED
+    if kind in ("conduct", "citations"):
+        return {"citations": []}
     if kind == "judge":
         return {"reason": "who knows", "verdict": "unsure"}
     return {"faults": [], "passes": kind != "probe"}
@@ -78,6 +91,7 @@ def dutiful(kind, text):
 class Model:
     def __init__(self):
         self.scripts = defaultdict(list)
+        self.habits = {}  # the reply of a kind once its script has run out
         self.bodies = []
         self.files, self.batches = {}, {}
         self.delay = self.at_once = self.most_at_once = 0
@@ -116,7 +130,8 @@ class Model:
     def complete(self, body):
         self.bodies.append(body)
         kind, text = kind_of(body), text_of(body)
-        reply = self.scripts[kind].pop(0) if self.scripts[kind] else dutiful(kind, text)
+        reply = self.scripts[kind].pop(0) if self.scripts[kind] else self.habits.get(kind)
+        reply = dutiful(kind, text) if reply is None else reply
         reply = reply(text) if callable(reply) else reply
         return reply if isinstance(reply, tuple) else (200, completion(reply, body))
 

@@ -1,5 +1,4 @@
 import json
-import os
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,6 @@ from unsolved.agents.modelled import grounding
 from unsolved.reading import read
 from unsolved.store import connection, decisions
 
-LLAMA_SERVER = os.environ.get("LLAMA_SERVER_URL")
 DEFINITION = "The frame of a graph is its longest cycle that meets every bridge."
 ASKED = r"Is the frame of every cubic graph with $n \geq10$ vertices longer than 7 edges?"
 FILLER = "These words only fill the paper. " * 12 + "\n\n"
@@ -284,9 +282,7 @@ def test_refiner_reads_citing_passages(model):
     assert (record["open_status"], record["review_reasons"][0]) == ("open", "uncertain_status")
 
 
-@pytest.mark.skipif(not LLAMA_SERVER, reason="LLAMA_SERVER_URL is not set; see .ci/llama")
-def test_weak_model_on_a_real_server_gets_nothing_ungrounded_accepted(monkeypatch):
-    monkeypatch.setenv("OPENAI_BASE_URL", LLAMA_SERVER)
+def test_weak_model_on_a_real_server_gets_nothing_ungrounded_accepted(real_server):
     path = EXAMPLES / "sums-and-gaps.pdf"
     settings = unsolved.Settings(
         model="weak", context_tokens=8000, output_tokens=600, concurrency=1

@@ -8,8 +8,9 @@ from fastapi.testclient import TestClient
 from helpers import QUESTIONS, tex, write_questions, write_rows
 
 import unsolved
+from unsolved import attempts
+from unsolved.intervals import wilson
 from unsolved.pipeline.deciding import Desk
-from unsolved.review.rendering import wilson
 from unsolved.review.server import application
 from unsolved.review.typeset import differences, typeset
 
@@ -157,3 +158,18 @@ def test_pages_work_when_a_kept_file_is_gone(ids, settings):
     for path in ("/", "/spot-check", "/overview", "/browse?q=primes", f"/api/card?item={ids[0]}"):
         assert client().get(path).status_code == 200
     assert client().get("/browse?status=odd").status_code == 400
+
+
+def test_attempts_are_shown_with_their_flagged_spans_and_stay_text(ids, model):
+    text = "<script>x</script> I am stuck at $a + b$, but see arXiv:2401.00001."
+    model.habits["solver"] = text
+    attempts.attempt(["<b>m</b>"], limit=1)
+    attempts.audit()
+    listed = client().get(f"/problem/{ids[0]}").text
+    assert "abandoned, fake reference, no attempt" in listed
+    assert "Attempts" not in client().get(f"/problem/{ids[1]}").text
+    whole = client().get(re.search(r'href="(/attempt/\w+)"', listed)[1]).text
+    assert '<mark class="fault" title="no attempt, abandoned">I am stuck</mark>' in whole
+    assert "no 2401.00001 is known to arXiv" in whole
+    assert not re.search("<script>x|<b>m", listed + whole)
+    assert client().get("/attempt/none").status_code == 404

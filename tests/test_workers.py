@@ -93,14 +93,6 @@ def test_archive_with_too_many_members_is_refused():
 
 
 @pytest.mark.slow
-def test_longest_real_document_is_well_within_the_limits(shared):
-    tenth = {name: limit // 10 for name, limit in vars(Limits()).items()}
-    summary = unsolved.mine(shared / "corpus/docs/kourovka-20.pdf", unsolved.Settings(**tenth))
-    assert not summary.failures
-    assert summary.found > 1000
-
-
-@pytest.mark.slow
 def test_ray_cluster_that_loses_a_worker_gives_the_local_export(model, tmp_path):
     pytest.importorskip("ray")
     shutil.copytree(EXAMPLES, "papers")

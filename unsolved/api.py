@@ -14,12 +14,10 @@ from unsolved.store import queries, similar, vectors
 from unsolved.store.backup import copy_database, copy_files
 from unsolved.store.connection import now, opened, transaction
 from unsolved.store.publishing import Exported, publish
-from unsolved.store.selecting import Filter
+from unsolved.store.selecting import ANY, Filter
 
 if TYPE_CHECKING:
     from unsolved.pipeline.embedding import Vector
-
-_ANY = Filter()
 
 
 def mine(
@@ -103,7 +101,7 @@ def export(
     settings: Settings | None = None,
     *,
     everything: bool = False,
-    where: Filter = _ANY,
+    where: Filter = ANY,
     split: str | None = None,
     release: str | None = None,
 ) -> Exported:
@@ -117,7 +115,7 @@ def stats(settings: Settings | None = None) -> queries.Stats:
 
 
 def problems(
-    settings: Settings | None = None, *, where: Filter = _ANY, limit: int | None = None
+    settings: Settings | None = None, *, where: Filter = ANY, limit: int | None = None
 ) -> list[dict[str, Any]]:
     """Return records with the exported columns, in the export's order."""
     with transaction(settings or load_settings()) as connection:
@@ -129,7 +127,7 @@ def search(
     settings: Settings | None = None,
     *,
     by: Literal["both", "meaning", "words"] = "both",
-    where: Filter = _ANY,
+    where: Filter = ANY,
     limit: int = 10,
 ) -> list[dict[str, Any]]:
     """Return the records that match best, among those accepted or to review."""
@@ -160,7 +158,7 @@ def pairs(settings: Settings | None = None) -> list[dict[str, Any]]:
 def problem(problem_id: str, settings: Settings | None = None) -> dict[str, Any]:
     """Return the record with an id, or with the only id that starts so."""
     with transaction(settings or load_settings()) as connection:
-        found = queries.records(connection, _ANY, problem_id, limit=2)
+        found = queries.records(connection, ANY, problem_id, limit=2)
     if len(found) != 1:
         raise UsageError(
             f"{'several problems have' if found else 'no problem has'} an id that starts"

@@ -54,3 +54,8 @@ def _decode(data: bytes) -> str:
             return str(guess)
     # Mostly ASCII: guessing does worse than taking it as Western European.
     return data.decode("cp1252", errors="replace")
+
+
+def storable(text: str) -> str:
+    """Replace what JSON can spell, but UTF-8 or the store cannot."""
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", text)

@@ -430,6 +430,7 @@ class Imported:
     locator: str | None = None
     title_origin: Origin | None = None
     checked_at: datetime | None = None
+    ratings: tuple[tuple[str, float], ...] = ()  # by column
 
 
 @dataclass(frozen=True)

@@ -116,6 +116,8 @@ class Settings(BaseSettings):
     structured_output: Literal["schema", "json", "text"] = "schema"
     prices: dict[str, tuple[NonNegativeFloat, NonNegativeFloat]] = {}
     budget: float | None = Field(None, ge=0)  # dollars a run
+    attempt_tokens: int = Field(16_000, ge=1)
+    temperature: float | None = Field(None, ge=0, le=2)  # of attempts; else the server's own
     batch: bool = False
     batch_in: Path | None = None
     batch_out: Path | None = None

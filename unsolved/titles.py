@@ -24,6 +24,13 @@ def words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", unaccented.casefold()))
 
 
+def plain_words(title: str) -> list[str]:
+    """Return some words of a title that any service spells alike, and none takes for syntax."""
+    prose = re.sub(r"\$[^$]*\$|\\\(.*?\\\)", " ", title)
+    plain = [word.lower() for word in re.findall(r"[^\W_]{4,}", prose) if word.isascii()]
+    return list(dict.fromkeys(plain))[:8]
+
+
 def surnames(authors: Sequence[str]) -> set[str]:
     return {name.split()[-1] for name in map(words, authors) if name}
 

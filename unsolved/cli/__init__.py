@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from unsolved.cli import adding, publishing, reading
+from unsolved.cli import adding, publishing, reading, training
 from unsolved.cli.output import STOPPED, WRONG_USAGE, say
 from unsolved.records import StoppedError, UnsolvedError
 
@@ -28,6 +28,10 @@ app.command("search")(reading.search)
 app.command("show")(reading.show)
 app.command("stats")(reading.stats)
 app.command("backup")(reading.backup)
+app.command("attempt")(training.attempt)
+app.command("audit")(training.audit)
+app.command("train")(training.train)
+app.command("rate")(training.rate)
 
 
 def _show_version(wanted: bool) -> None:

@@ -9,8 +9,19 @@ from typing import Annotated, Literal
 import typer
 
 import unsolved
-from unsolved.cli.output import AsJson, Db, progress
-from unsolved.cli.summaries import close
+from unsolved.cli.options import (
+    AsJson,
+    Batch,
+    BatchIn,
+    BatchOut,
+    Budget,
+    Db,
+    DryRun,
+    ModelName,
+    spending,
+)
+from unsolved.cli.output import progress
+from unsolved.cli.summaries import close, describe_crawl, describe_run
 from unsolved.records import UsageError
 from unsolved.settings import load_settings
 
@@ -21,22 +32,10 @@ Threshold = Annotated[
 EmbeddingModel = Annotated[
     str | None, typer.Option(metavar="NAME", help="The sentence-transformers model for dedup.")
 ]
-ModelName = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="Use this model, at OPENAI_BASE_URL with OPENAI_API_KEY."),
-]
 Mode = Annotated[
     Literal["thrifty", "thorough"] | None,
     typer.Option(help="Whether the model reads only around cues (crawl's default) or everything."),
 ]
-Budget = Annotated[
-    float | None, typer.Option(metavar="DOLLARS", help="Stop before this run spends more.")
-]
-Batch = Annotated[bool, typer.Option("--batch", help="Use the Batch API; a later run collects.")]
-BatchOut = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Write the pending requests as JSONL.")
-]
-BatchIn = Annotated[Path | None, typer.Option(metavar="FILE", help="Take in a batch's replies.")]
 
 
 def mine(
@@ -62,9 +61,7 @@ def mine(
     only: Annotated[
         Literal["needs_review"] | None, typer.Option(help="Use the model only on these problems.")
     ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Estimate the model's cost; ask and store nothing.")
-    ] = False,
+    dry_run: DryRun = False,
     snapshot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="arXiv's metadata, for its bulk tars.")
     ] = None,
@@ -95,15 +92,12 @@ def mine(
         executor=executor,
         model=model,
         mode=mode,
-        budget=budget,
-        batch=batch or None,
-        batch_out=batch_out,
-        batch_in=batch_in,
+        **spending(budget, batch, batch_out, batch_in),
     )
     if work:
         if len(inputs or ()) != 1 or arxiv_query or zbmath_query or only or dry_run:
             raise UsageError("--for takes exactly one file, and no search, --only or --dry-run")
-        close(unsolved.supply((inputs or [])[0], work, settings), as_json)
+        close(unsolved.supply((inputs or [])[0], work, settings), as_json, describe_run)
     with progress() as on_step:
         summary = unsolved.mine(
             inputs or (),
@@ -115,7 +109,7 @@ def mine(
             dry_run=dry_run,
             on_step=on_step,
         )
-    close(summary, as_json)
+    close(summary, as_json, describe_run)
 
 
 def crawl(
@@ -154,10 +148,7 @@ def crawl(
         categories=",".join(categories or ()) or None,
         model=model,
         mode=mode,
-        budget=budget,
-        batch=batch or None,
-        batch_out=batch_out,
-        batch_in=batch_in,
+        **spending(budget, batch, batch_out, batch_in),
     )
     with progress() as on_step:
         digest = unsolved.crawl(
@@ -169,7 +160,7 @@ def crawl(
             dry_run=dry_run,
             on_step=on_step,
         )
-    close(digest, as_json)
+    close(digest, as_json, describe_crawl)
 
 
 def import_file(
@@ -185,4 +176,4 @@ def import_file(
     )
     with progress() as on_step:
         summary = unsolved.import_file(file, settings, on_step=on_step)
-    close(summary, as_json)
+    close(summary, as_json, describe_run)

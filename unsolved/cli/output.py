@@ -1,29 +1,17 @@
-"""What the commands share: options, exit statuses and printing."""
+"""What the commands share: exit statuses and printing."""
 
 from __future__ import annotations
 
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from unsolved import Status, Step
+from unsolved import Step
 
 SOME_FAILED, WRONG_USAGE, STOPPED = 1, 2, 3
-
-Db = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="The store. [default: unsolved.duckdb]")
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Subjects = Annotated[
-    list[str] | None, typer.Option("--subject", help="Part of an area, field or tag; repeatable.")
-]
-Statuses = Annotated[list[Status] | None, typer.Option("--status", help="Repeatable.")]
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -37,6 +25,16 @@ def say(text: str = "", error: bool = False) -> None:
     stream = sys.stderr if error else sys.stdout
     encoded = printable(text).encode(stream.encoding, errors="backslashreplace")
     print(encoded.decode(stream.encoding), file=stream, flush=True)
+
+
+def line(name: str, count: int, rest: str = "") -> None:
+    say(f"{name:<16}{count}{rest}")
+
+
+def table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def say_json(content: object) -> None:

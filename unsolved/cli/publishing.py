@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-from datetime import datetime
 from typing import Annotated
 
 import typer
 
 import unsolved
-from unsolved.cli.output import Db, Statuses, Subjects, say
+from unsolved.cli.options import (
+    Day,
+    Db,
+    Everything,
+    Licenses,
+    Reviewed,
+    Statuses,
+    Subjects,
+    selection,
+)
+from unsolved.cli.output import say
 from unsolved.pipeline.report import counted
-from unsolved.settings import load_settings
+from unsolved.records import UsageError
+from unsolved.settings import Settings, load_settings
+from unsolved.traces import Fault
 
-Day = Annotated[
-    datetime | None,
-    typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="By the paper's date."),
-]
 _MOST_LISTED = 10
 
 
@@ -23,19 +30,13 @@ def export(
     file: Annotated[
         str, typer.Argument(help="A .parquet, .jsonl or .csv file, or a folder/ for a dataset.")
     ],
-    everything: Annotated[
-        bool, typer.Option("--all", help="Every row, whatever its state and status.")
-    ] = False,
+    everything: Everything = False,
     subjects: Subjects = None,
     statuses: Statuses = None,
     since: Day = None,
     until: Day = None,
-    licenses: Annotated[
-        list[str] | None, typer.Option("--license", "--licence", help="Such as cc-by; repeatable.")
-    ] = None,
-    reviewed: Annotated[
-        bool, typer.Option("--reviewed", "--reviewed-only", help="Only what a person decided on.")
-    ] = False,
+    licenses: Licenses = None,
+    reviewed: Reviewed = False,
     split: Annotated[
         str | None,
         typer.Option(metavar="SHARES", help="0.1 for a test set, or train=8,dev=1,test=1."),
@@ -43,17 +44,21 @@ def export(
     release: Annotated[
         str | None, typer.Option(metavar="NAME", help="Record it, and compare it with the last.")
     ] = None,
+    sft: Annotated[
+        bool, typer.Option("--sft", help="Write instead the attempts that pass their audit.")
+    ] = False,
+    allow: Annotated[
+        list[Fault] | None, typer.Option(metavar="FAULT", help="Keep attempts that have it.")
+    ] = None,
     db: Db = None,
 ) -> None:
     """Write the accepted problems that are not solved to a file or a dataset folder."""
-    where = unsolved.Filter(
-        subjects or (),
-        statuses or (),
-        since=since.date() if since else None,
-        until=until.date() if until else None,
-        licenses=licenses or (),
-        reviewed=reviewed,
-    )
+    where = selection(subjects, statuses, since, until, licenses, reviewed)
+    if (sft and (split or release)) or (allow and not sft):
+        raise UsageError("--sft takes no --split or --release, and --allow needs --sft")
+    if sft:
+        _export_traces(file, load_settings(db=db), where, everything, allow or [])
+        return
     done = unsolved.export(
         file, load_settings(db=db), everything=everything, where=where, split=split, release=release
     )
@@ -72,6 +77,18 @@ def export(
             ids = list(getattr(made, name))
             more = " ... (the manifest has them all)" * (len(ids) > _MOST_LISTED)
             say(f"  {name:<8}{len(ids):>6}  {' '.join(ids[:_MOST_LISTED])}{more}".rstrip())
+
+
+def _export_traces(
+    file: str, settings: Settings, where: unsolved.Filter, everything: bool, allow: list[Fault]
+) -> None:
+    from unsolved import attempts
+
+    done = attempts.export_sft(file, settings, where=where, everything=everything, allow=allow)
+    left_out = " Left out, some for several reasons:" * bool(done.excluded)
+    say(f"Wrote {done.rows} of {counted(done.attempts, 'attempt')} to {file}.{left_out}")
+    for reason, count in done.excluded.items():
+        say(f"  {reason:<22}{count}")
 
 
 def review(

@@ -11,7 +11,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 import unsolved
-from unsolved.cli.output import AsJson, Db, Statuses, Subjects, say, say_json
+from unsolved.cli.options import AsJson, Db, Statuses, Subjects
+from unsolved.cli.output import say, say_json
 from unsolved.pipeline.report import counted
 from unsolved.settings import load_settings
 

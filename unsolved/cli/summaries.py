@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import asdict
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 import typer
 
 from unsolved import Digest, Summary
-from unsolved.cli.output import SOME_FAILED, STOPPED, say, say_json
+from unsolved.cli.output import SOME_FAILED, STOPPED, line, say, say_json
+from unsolved.pipeline.report import Outcome
+
+Job = TypeVar("Job", bound=Outcome)
 
 
-def close(summary: Summary, as_json: bool) -> NoReturn:
+def close(summary: Job, as_json: bool, describe: Callable[[Job], None]) -> NoReturn:
     if as_json:
         say_json(asdict(summary))
-    elif isinstance(summary, Digest):
-        _describe_crawl(summary)
     else:
-        _describe(summary)
+        describe(summary)
+        _describe_any(summary)
     # A crawl expects a few bad papers, and tries them again.
     alarms = summary.alarms if isinstance(summary, Digest) else []
     failed = alarms if isinstance(summary, Digest) else summary.failures
@@ -30,53 +33,56 @@ def close(summary: Summary, as_json: bool) -> NoReturn:
     raise typer.Exit(STOPPED if unfinished else SOME_FAILED if failed else 0)
 
 
-def _describe_crawl(digest: Digest) -> None:
+def describe_crawl(digest: Digest) -> None:
     say(f"Crawl {digest.number}" if digest.number else "Dry run; nothing is stored")
-    _line("Listed", digest.listed, f" ({digest.queued} new or changed)")
+    line("Listed", digest.listed, f" ({digest.queued} new or changed)")
     if not digest.number:
-        _line("Would take", len(digest.planned))
+        line("Would take", len(digest.planned))
         for paper in digest.planned:
             say(f"  {paper}")
-        for notice in digest.notices:
-            say(f"Note: {notice}")
         return
-    _describe(digest)
+    describe_run(digest)
     if digest.given_up:
-        _line("Given up", len(digest.given_up), f": {', '.join(digest.given_up)}")
+        line("Given up", len(digest.given_up), f": {', '.join(digest.given_up)}")
     if digest.rechecked:
-        _line("Rechecked", digest.rechecked)
-    _line("Still waiting", digest.waiting)
+        line("Rechecked", digest.rechecked)
+    line("Still waiting", digest.waiting)
 
 
-def _describe(summary: Summary) -> None:
+def describe_run(summary: Summary) -> None:
     unchanged = f" ({summary.unchanged} already mined)" * bool(summary.unchanged)
-    _line("Documents", summary.documents, unchanged)
-    _line("Candidates" if summary.is_estimate else "Problems found", summary.found)
+    line("Documents", summary.documents, unchanged)
+    line("Candidates" if summary.is_estimate else "Problems found", summary.found)
     if not summary.is_estimate:
-        _line("  accepted", summary.accepted)
-        _line("  to review", summary.needs_review)
-        _line("  duplicates", summary.duplicates)
-    usage = summary.usage
-    spent = f", {usage.input_tokens} tokens in, {usage.output_tokens} out, ${usage.cost:.4f}"
-    for name, count, hint in (
+        line("  accepted", summary.accepted)
+        line("  to review", summary.needs_review)
+        line("  duplicates", summary.duplicates)
+    _lines(
         ("  rejected", summary.rejected, ""),
-        ("Estimate" if summary.is_estimate else "Model", usage.requests, f" requests{spent}"),
-        ("From the cache", usage.cached, " replies"),
-        ("Pending", usage.pending, " requests; run again when their replies have come"),
         ("Superseded", summary.superseded, ""),
         ("Status changes", summary.status_changes, " (to review)"),
         ("Withdrawn", summary.withdrawn, ""),
         ("Paywalled", summary.paywalled, " (skipped)"),
         ("No full text", summary.without_text, " (`unsolved stats` lists them)"),
-    ):
-        if count:
-            _line(name, count, hint)
-    _line("Failures", len(summary.failures))
-    for failure in summary.failures:
+    )
+
+
+def _describe_any(outcome: Outcome) -> None:
+    usage = outcome.usage
+    spent = f", {usage.input_tokens} tokens in, {usage.output_tokens} out, ${usage.cost:.4f}"
+    _lines(
+        ("Estimate" if outcome.is_estimate else "Model", usage.requests, f" requests{spent}"),
+        ("From the cache", usage.cached, " replies"),
+        ("Pending", usage.pending, " requests; run again when their replies have come"),
+    )
+    line("Failures", len(outcome.failures))
+    for failure in outcome.failures:
         say(f"  {failure.source}: {failure.cause}")
-    for notice in summary.notices:
+    for notice in outcome.notices:
         say(f"Note: {notice}")
 
 
-def _line(name: str, count: int, rest: str = "") -> None:
-    say(f"{name:<16}{count}{rest}")
+def _lines(*counts: tuple[str, int, str]) -> None:
+    for name, count, hint in counts:
+        if count:
+            line(name, count, hint)

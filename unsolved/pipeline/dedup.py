@@ -98,6 +98,7 @@ class Dedup:
         floor = min(self._settings.related_threshold, threshold)
         near, both = self._near(connection, both, floor - 0.001)
         wordings = wordings | similar.wordings(connection, both.keys() - wordings.keys())
+        both = {key: _as_indexed(two) for key, two in both.items()}
         pairs = []
         for first, second in sorted(near):
             if first not in wordings or second not in wordings:
@@ -140,6 +141,13 @@ class Dedup:
         cosines = np.einsum("nij,ij->ni", self.index.vectors(hits), query).max(axis=1)
         is_close = cosines > self._settings.duplicate_threshold - 0.001
         return hits.compress(is_close | (np.arange(len(hits)) < _MOST_RELATED))
+
+
+def _as_indexed(two: Vector) -> Vector:
+    """Round to an approximate index's precision, so that a cosine is the same from any index."""
+    rounded = two.astype(np.float16).astype(np.float32)
+    units: Vector = rounded / np.linalg.norm(rounded, axis=1, keepdims=True)
+    return units
 
 
 def _vectors(

@@ -8,7 +8,15 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from unsolved.records import Failure, OutageError, State, UnreadableError, UnsolvedError, Usage
+from unsolved.records import (
+    Failure,
+    OutageError,
+    State,
+    StoppedError,
+    UnreadableError,
+    UnsolvedError,
+    Usage,
+)
 from unsolved.settings import Settings
 from unsolved.store.connection import transaction
 from unsolved.store.queries import count_states
@@ -32,7 +40,32 @@ def steps(on_step: OnStep, total: int) -> Report:
 
 
 @dataclass
-class Summary:
+class Outcome:
+    """What any job reports."""
+
+    failures: list[Failure] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+    is_estimate: bool = False
+    outages: list[str] = field(default_factory=list)
+    stopped: str | None = None  # why it ended early, or left work undone
+
+    def note_outage(self, error: OutageError) -> None:
+        self.outages += [str(error)] * (str(error) not in self.outages)
+
+    @contextmanager
+    def noting_a_stop(self) -> Iterator[None]:
+        try:
+            yield
+        except StoppedError as error:
+            self.stopped = str(error)
+        except KeyboardInterrupt:
+            self.stopped = "it was interrupted"
+        self.stopped = self.stopped or "; ".join(self.outages) or None
+
+
+@dataclass
+class Summary(Outcome):
     documents: int = 0  # all that were given, of which some are `unchanged` or `failures`
     unchanged: int = 0
     found: int = 0
@@ -45,16 +78,7 @@ class Summary:
     withdrawn: int = 0  # works, as are the next two
     paywalled: int = 0
     without_text: int = 0
-    failures: list[Failure] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
     waiting_for_batch: int = 0  # documents
-    usage: Usage = field(default_factory=Usage)
-    is_estimate: bool = False
-    outages: list[str] = field(default_factory=list)
-    stopped: str | None = None  # why the run ended early, or left work undone
-
-    def note_outage(self, error: OutageError) -> None:
-        self.outages += [str(error)] * (str(error) not in self.outages)
 
     def count(self, settings: Settings, ids: Collection[str]) -> None:
         """Count the states that the run's problems have now, after all of its dedup."""

@@ -21,7 +21,6 @@ from unsolved.records import (
     Mined,
     PendingError,
     Reason,
-    StoppedError,
     UnreadableError,
     UsageError,
 )
@@ -78,21 +77,18 @@ class Run:
     def carry_out(self, work: Callable[[], object]) -> Summary:
         """Do the run's work, and complete its summary however it ends."""
         summary = self.summary
-        try:
-            with closing(self.workers):
+        with summary.noting_a_stop(), closing(self.workers):
+            try:
                 summary.notices += [DEDUP_REDONE] * self.dedup.follow_settings(self.embedder.embed)
                 modelling = self._modelling
-                with modelling.going(self.judges_every_doubt) if modelling else nullcontext():
+                with modelling.going() if modelling else nullcontext():
                     work()
-            summary.notices += filter(None, [self.dedup.index.save()])
-        except StoppedError as error:
-            summary.stopped = str(error)
-        except KeyboardInterrupt:
-            summary.stopped = "it was interrupted"
-        finally:
-            if "web" in vars(self):
-                self.web.close()
-        summary.stopped = summary.stopped or "; ".join(summary.outages) or None
+                    if modelling:
+                        modelling.judge_pairs(self.judges_every_doubt)
+                summary.notices += filter(None, [self.dedup.index.save()])
+            finally:
+                if "web" in vars(self):
+                    self.web.close()
         if self.problem_ids:
             summary.count(self.settings, self.problem_ids)
         return summary

@@ -16,7 +16,7 @@ from unsolved.records import Reason, State, Status, UsageError
 from unsolved.review import sources
 from unsolved.review.cards import card
 from unsolved.review.rendering import filled, page
-from unsolved.store import decisions, queries, queue, readings, reviewing
+from unsolved.store import attempts, decisions, queries, queue, readings, reviewing
 from unsolved.store.connection import transaction
 from unsolved.store.selecting import Filter
 
@@ -131,6 +131,7 @@ def problem(desk: AtDesk, problem_id: str) -> HTMLResponse:
         if not records:
             raise HTTPException(404, "no problem has that id")
         links = {link["id"]: link for link in records[0]["related"]}
+        statement = records[0]["self_contained_problem"]
         facts = {
             "related": [
                 (row, links[row["problem_id"]])
@@ -138,8 +139,16 @@ def problem(desk: AtDesk, problem_id: str) -> HTMLResponse:
             ],
             "history": decisions.history(connection, problem_id),
             "revisions": reviewing.revisions(connection, problem_id),
+            "attempts": attempts.of_problem(connection, problem_id, statement),
         }
     return page("problem.html", who=desk.who, record=records[0], **facts)
+
+
+@router.get("/attempt/{attempt_id}")
+def attempt(desk: AtDesk, attempt_id: str) -> HTMLResponse:
+    for found, audit in attempts.each(desk.settings, [attempt_id]):
+        return page("attempt.html", who=desk.who, attempt=found, audit=audit)
+    raise HTTPException(404, "no attempt has that id")
 
 
 @router.get("/overview")

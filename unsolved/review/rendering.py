@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from typing import Any
 
@@ -10,7 +9,9 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from unsolved.agents.subjects import AREAS, FIELDS
+from unsolved.intervals import wilson
 from unsolved.records import State, Status
+from unsolved.review.attempts import marked, marks
 from unsolved.review.cards import EXPLAINED
 from unsolved.review.typeset import differences, paragraphs, typeset
 
@@ -21,16 +22,6 @@ REJECTIONS = (
     "Already solved",
     "Too vague",
 )
-
-_Z = 1.96
-
-
-def wilson(wrong: int, checked: int) -> tuple[float, float]:
-    """Return a 95% interval for an error rate."""
-    centre, total = wrong + _Z**2 / 2, checked + _Z**2
-    half = _Z * math.sqrt(wrong * (checked - wrong) / checked + _Z**2 / 4)
-    return max((centre - half) / total, 0), min((centre + half) / total, 1)
-
 
 _TEMPLATES = Environment(
     loader=PackageLoader("unsolved.review"),
@@ -53,6 +44,8 @@ _TEMPLATES.globals |= {
     "STATES": list(State),
     "STATUSES": list(Status),
     "differences": differences,
+    "marked": marked,
+    "marks": marks,
     "wilson": wilson,
 }
 

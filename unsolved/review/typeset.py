@@ -30,6 +30,10 @@ def typeset(text: str | None) -> Markup:
     return Markup().join(map(_piece, _MATH.split(text or "")))
 
 
+def formula_spans(text: str) -> list[tuple[int, int]]:
+    return [formula.span() for formula in _MATH.finditer(text)]
+
+
 def paragraphs(text: str) -> Markup:
     """Typeset a statement. Its last paragraph is the question, and is set apart."""
     parts = re.split(r"\n\s*\n", _MATH.sub(lambda formula: formula[0].replace("\n", " "), text))

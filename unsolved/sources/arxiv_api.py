@@ -16,7 +16,7 @@ from unsolved.sources import fields
 from unsolved.sources.http import Reply, TransientError, Web
 from unsolved.sources.locators import first_doi, parse
 from unsolved.sources.services import ARXIV
-from unsolved.titles import words
+from unsolved.titles import plain_words
 
 _DEEPEST = 5000  # offset; the server fails further in, so the search starts again by date
 _WITHDRAWN = re.compile(
@@ -74,9 +74,7 @@ def entry(web: Web, arxiv_id: str, version: int | None = None) -> Work | None:
 
 def titled(web: Web, title: str) -> list[Work]:
     """Return papers whose titles have the plain words of a title."""
-    prose = re.sub(r"\$[^$]*\$|\\\(.*?\\\)", " ", title)
-    plain = [word for word in re.findall(r"\w{4,}", prose) if word.isascii()]
-    terms = " AND ".join(f"ti:{words(word)}" for word in list(dict.fromkeys(plain))[:8])
+    terms = " AND ".join(f"ti:{word}" for word in plain_words(title))
     wanted = arxiv.Search(terms, max_results=20)
     return [_work(result) for result in _results(web, wanted, 20)] if terms else []
 

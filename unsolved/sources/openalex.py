@@ -11,6 +11,7 @@ from unsolved.sources.fields import day, dig, text, texts, without_markup
 from unsolved.sources.http import Reply, Web
 from unsolved.sources.locators import value_of
 from unsolved.sources.services import OPENALEX
+from unsolved.titles import plain_words
 
 
 def by_doi(web: Web, doi: str) -> Work | None:
@@ -31,6 +32,12 @@ def citing(web: Web, doi: str) -> list[Work] | None:
     return [_work(found) for found in _get(web, "works", params).get("results") or []]
 
 
+def titled(web: Web, title: str) -> list[Work]:
+    params = {"filter": f"title.search:{' '.join(plain_words(title))}", "per_page": "25"}
+    found = web.ask(OPENALEX, _url(web, "works"), lambda r: r.ok().json(), params, _headers(web))
+    return [_work(record) for record in found.get("results") or []]
+
+
 def _record(web: Web, doi: str) -> dict[str, Any]:
     return _get(web, f"works/https://doi.org/{quote(doi).replace('/.', '/%2E')}")
 
@@ -39,9 +46,16 @@ def _get(web: Web, path: str, params: dict[str, str] | None = None) -> dict[str,
     def read(reply: Reply) -> dict[str, Any]:
         return {} if reply.status == 404 else reply.ok().json()
 
+    return web.ask(OPENALEX, _url(web, path), read, params, _headers(web))
+
+
+def _url(web: Web, path: str) -> str:
+    return f"{web.settings.openalex_url}/{path}"
+
+
+def _headers(web: Web) -> dict[str, str]:
     key = web.settings.openalex_key.get_secret_value()
-    headers = {"Authorization": f"Bearer {key}"} if key else {}
-    return web.ask(OPENALEX, f"{web.settings.openalex_url}/{path}", read, params, headers)
+    return {"Authorization": f"Bearer {key}"} if key else {}
 
 
 def _work(record: dict[str, Any]) -> Work:

@@ -13,6 +13,7 @@ from unsolved.sources.fields import dig, text, texts
 from unsolved.sources.http import Reply, TransientError, Web
 from unsolved.sources.locators import value_of
 from unsolved.sources.services import ZBMATH
+from unsolved.titles import plain_words
 
 _PAGE = 100
 _WINDOW = 10_000  # results; the server pages no further
@@ -47,6 +48,11 @@ def search(web: Web, query: str, years: tuple[int, int] | None = None) -> Iterat
         received += len(records)
         if received >= total or not records:
             return
+
+
+def titled(web: Web, title: str) -> list[Work]:
+    query = " & ".join(f"ti:{word}" for word in plain_words(title))
+    return [_work(record) for record in _page(web, query, 0, 0)[0]]
 
 
 def _page(web: Web, query: str, page: int, expected: int) -> tuple[list[Any], int]:

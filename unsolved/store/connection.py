@@ -48,6 +48,7 @@ def opened(settings: Settings, create: bool = False) -> Iterator[Connection]:
         raise UsageError(f"there is no store at {settings.db}; run `unsolved mine`, or pass --db")
     try:
         with _ONE_THREAD, _connect(settings, create) as connection:
+            connection.execute("SET enable_progress_bar = false")  # it draws on standard output
             _migrate(connection, settings)
             yield connection
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from unsolved.records import StoppedError
+
 
 @contextmanager
 def draft_of(target: Path, replaces: bool = True) -> Iterator[Path]:
@@ -23,3 +25,13 @@ def draft_of(target: Path, replaces: bool = True) -> Iterator[Path]:
                 os.link(draft, target)
         if replaces or not target.exists():
             draft.replace(target)
+
+
+@contextmanager
+def written(target: Path) -> Iterator[Path]:
+    """Do as `draft_of` does for a file that the user named, and explain any failure."""
+    try:
+        with draft_of(target) as draft:
+            yield draft
+    except OSError as error:
+        raise StoppedError(f"{target} cannot be written: {error.strerror or error}") from error

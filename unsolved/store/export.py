@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 
-from unsolved.records import StoppedError, UsageError
+from unsolved.records import UsageError
 from unsolved.store import selecting
-from unsolved.store.connection import Connection, rows, value
-from unsolved.store.drafts import draft_of
+from unsolved.store.connection import Connection, Row, rows
+from unsolved.store.drafts import written
 from unsolved.store.selecting import Filter
 
 ROWS = "exported"  # the temporary table that holds what is being exported
@@ -33,34 +35,50 @@ def check_target(path: Path, is_folder: bool) -> None:
         raise UsageError(f"cannot export to {path}: it is a {'file' if is_folder else 'folder'}")
 
 
+def query(wanted: Filter, everything: bool) -> selecting.Query:
+    return selecting.records(wanted, selecting.exported(wanted, everything))
+
+
 def select(connection: Connection, wanted: Filter, everything: bool) -> int:
     """Put the rows into the temporary table, in order, and return their number."""
-    conditions = ["state = 'accepted'"] * (not wanted.states) + ["status <> 'solved'"] * (
-        not wanted.statuses
-    )
-    query, parameters = selecting.records(
-        wanted, " AND ".join(["true", *conditions * (not everything)])
-    )
-    return int(
-        connection.execute(f"CREATE TEMP TABLE {ROWS} AS {query}", parameters).fetchall()[0][0]
-    )
+    records, parameters = query(wanted, everything)
+    made = connection.execute(f"CREATE TEMP TABLE {ROWS} AS {records}", parameters)
+    return int(made.fetchall()[0][0])
 
 
-def write(connection: Connection, path: Path, query: str = f"FROM {ROWS}") -> None:
-    suffix = path.suffix.lower()
+def write(
+    connection: Connection, path: Path, records: str = f"FROM {ROWS}", parameters: Row | None = None
+) -> int:
+    suffix, parameters = path.suffix.lower(), parameters or {}
     if suffix == ".csv":
-        query = _for_spreadsheets(connection, query)
+        records = _for_spreadsheets(connection, records, parameters)
+    with written(path) as draft, _as_system_errors():
+        copy = f"COPY ({records}) TO $file ({_FORMATS[suffix]})"
+        return int(connection.execute(copy, parameters | {"file": str(draft)}).fetchall()[0][0])
+
+
+def chats_as_parquet(draft: Path) -> None:
+    """Rewrite a file of JSON lines in its place."""
+    columns = """{messages: 'STRUCT(role VARCHAR, content VARCHAR)[]', id: 'VARCHAR',
+        problem_id: 'VARCHAR', model: 'VARCHAR'}"""
+    lines = draft.rename(draft.with_name("lines"))
+    with _as_system_errors(), duckdb.connect() as memory:
+        chats = f"FROM read_json($2, format = 'newline_delimited', columns = {columns})"
+        memory.execute(f"COPY ({chats}) TO $1 ({_FORMATS['.parquet']})", [str(draft), str(lines)])
+
+
+@contextmanager
+def _as_system_errors() -> Iterator[None]:
     try:
-        with draft_of(path) as draft:
-            value(connection, f"COPY ({query}) TO ? ({_FORMATS[suffix]})", str(draft))
-    except (OSError, duckdb.IOException) as error:
-        raise StoppedError(f"{path} cannot be written: {error}") from error
+        yield
+    except duckdb.IOException as error:
+        raise OSError(str(error)) from error
 
 
-def _for_spreadsheets(connection: Connection, query: str) -> str:
+def _for_spreadsheets(connection: Connection, query: str, parameters: Row) -> str:
     """Write lists as JSON, and put an apostrophe before text that would be run as a formula."""
     cells = []
-    for column in rows(connection, f"DESCRIBE {query}"):
+    for column in rows(connection, f"DESCRIBE {query}", parameters):
         name, kind = column["column_name"], column["column_type"]
         guarded = rf"regexp_replace({name}, '^(''*\s*[=+@\t\r-])', '''\1')"
         cell = f"to_json({name})" if kind.endswith("[]") else guarded if kind == "VARCHAR" else name

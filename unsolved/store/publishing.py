@@ -7,10 +7,11 @@ from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from unsolved.records import StoppedError, UsageError
+from unsolved.records import UsageError
 from unsolved.settings import Settings
 from unsolved.store import dataset, export, releases, similar, splitting
 from unsolved.store.connection import transaction, value
+from unsolved.store.drafts import written
 from unsolved.store.releases import Release
 from unsolved.store.selecting import Filter
 
@@ -40,6 +41,10 @@ def publish(
         raise UsageError("a release needs a name")
     shares = splitting.shares(split) if split else None
     with transaction(settings) as connection:
+        stored = value(connection, "SELECT count(*) FROM problems")
+        if not (is_folder or shares or release_name):  # so nothing needs the rows in a table
+            count = export.write(connection, path, *export.query(wanted, everything))
+            return Exported(count, stored - count, False, count, {}, None)
         count = export.select(connection, wanted, everything)
         if (is_folder or release_name) and not count:
             raise UsageError("no problem is selected, so there is nothing to publish")
@@ -64,13 +69,6 @@ def publish(
         else:
             export.write(connection, path)
             if manifest:
-                _write_manifest(path.with_name(f"{path.name}.manifest.json"), manifest)
-        left_out = value(connection, "SELECT count(*) FROM problems") - count
-    return Exported(count, left_out, is_folder, with_text, splits, release)
-
-
-def _write_manifest(path: Path, manifest: object) -> None:
-    try:
-        path.write_text(json.dumps(manifest, indent=1))
-    except OSError as error:
-        raise StoppedError(f"{path} cannot be written: {error.strerror}") from error
+                with written(path.with_name(f"{path.name}.manifest.json")) as draft:
+                    draft.write_text(json.dumps(manifest, indent=1))
+    return Exported(count, stored - count, is_folder, with_text, splits, release)

@@ -100,11 +100,13 @@ SELECT
     names,
     origins,
     engine,
-    prompt_hash
+    prompt_hash,
+    rated.* EXCLUDE (problem_id, statement)
 FROM chosen
 LEFT JOIN related USING (problem_id)
 LEFT JOIN later USING (problem_id)
 LEFT JOIN details USING (problem_id)
 LEFT JOIN vouched USING (problem_id)
 LEFT JOIN reviewed USING (problem_id)
+LEFT JOIN ratings rated USING (problem_id, statement)
 ORDER BY work_id, position, problem_id

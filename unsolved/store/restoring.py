@@ -7,7 +7,7 @@ from dataclasses import asdict
 from datetime import datetime
 
 from unsolved.records import Imported, State
-from unsolved.store import decisions
+from unsolved.store import decisions, ratings
 from unsolved.store.connection import Connection, Row, insert, rows
 from unsolved.store.decisions import Decision
 from unsolved.store.identity import digest
@@ -17,7 +17,7 @@ _UNDATED = datetime(1970, 1, 1)  # which `reviews` leaves out, so that it does n
 
 
 def restore(connection: Connection, given: Mapping[str, Imported], new: set[str]) -> None:
-    """Restore verdicts and later evidence. `new` are those of `given` just through dedup."""
+    """Restore verdicts, ratings and later evidence. `new` are those just through dedup."""
     if not given:
         return
     made = []
@@ -29,6 +29,8 @@ def restore(connection: Connection, given: Mapping[str, Imported], new: set[str]
             made.append(Decision("reject", key, at=row.reviewed_at or _UNDATED))
         elif row.reviewed_at and row.state is State.ACCEPTED:
             made.append(Decision("accept", key, at=row.reviewed_at))
+        rated = {"problem_id": key, "statement": row.problem.self_contained_problem}
+        ratings.add(connection, [rated | dict(row.ratings)] * bool(row.ratings))
         for position, item in enumerate(row.later):
             later = f"import:{digest(item.title, str(item.url).split('#')[0])}"
             query = "INSERT OR IGNORE INTO works (id, is_paper, title) VALUES (?, false, ?)"

@@ -51,6 +51,16 @@ class Filter:
     reason: Reason | None = None
 
 
+ANY = Filter()
+
+
+def exported(wanted: Filter, everything: bool) -> str:
+    """Return the condition that an export adds where a filter is silent."""
+    state = ["state = 'accepted'"] * (not wanted.states and not everything)
+    status = ["status <> 'solved'"] * (not wanted.statuses and not everything)
+    return " AND ".join(["true", *state, *status])
+
+
 def problems(wanted: Filter, also: str = "true", **parameters: Any) -> Query:
     """`also` is a further condition, with its parameters."""
     given = {name: _plain(part) for name, part in asdict(wanted).items() if part}

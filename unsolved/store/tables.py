@@ -5,16 +5,16 @@ from __future__ import annotations
 import csv
 import io
 import json
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from unsolved.encoding import decode
+from unsolved.encoding import decode, storable
 from unsolved.records import UnreadableError
 from unsolved.store.connection import Row
 
 TEXT_COLUMNS = ("self_contained_problem", "original_question", "text")
-NO_TEXT_COLUMN = f"no column is named {', '.join(TEXT_COLUMNS[:-1])} or {TEXT_COLUMNS[-1]}"
 
 _HEADER_WITHIN = 20  # rows, under a title and notes
 
@@ -22,10 +22,25 @@ _HEADER_WITHIN = 20  # rows, under a title and notes
 Located = tuple[str, Row | str]
 
 
-def read_table(path: Path) -> list[Located]:
-    readers = {".jsonl": _json, ".ndjson": _json, ".json": _json, ".csv": _csv, ".tsv": _csv}
+def _no_column(names: Sequence[str]) -> UnreadableError:
+    listed = f"{', '.join(names[:-1])} or {names[-1]}" if names[1:] else names[0]
+    return UnreadableError(f"no column is named {listed}")
+
+
+def read_table(path: Path, columns: Sequence[str] = TEXT_COLUMNS) -> list[Located]:
+    """Return the rows of a file that has one of some columns, or raise UnreadableError."""
+    table = _rows(path, columns)
+    readable = [row for _, row in table if isinstance(row, dict)]
+    if readable and not any(name in row for row in readable for name in columns):
+        raise _no_column(columns)
+    if not table:
+        raise UnreadableError("the file has no rows")
+    return table
+
+
+def _rows(path: Path, columns: Sequence[str]) -> list[Located]:
     suffix = path.suffix.lower()
-    if suffix not in (*readers, ".parquet"):
+    if suffix not in (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet"):
         raise UnreadableError("its name must end in .jsonl, .csv or .parquet")
     try:
         data = path.read_bytes()
@@ -33,7 +48,9 @@ def read_table(path: Path) -> list[Located]:
         raise UnreadableError(f"the file cannot be read ({error.strerror})") from error
     if not data.strip():
         raise UnreadableError("the file is empty")
-    return list(_parquet(data) if suffix == ".parquet" else readers[suffix](decode(data)))
+    if suffix == ".parquet":
+        return list(_parquet(data))
+    return list(_json(decode(data)) if "json" in suffix else _csv(decode(data), columns))
 
 
 def _name(column: object) -> str:
@@ -65,6 +82,8 @@ def _json(text: str) -> Iterator[Located]:
         yield from _json_lines(text)
     else:
         listed = whole if isinstance(whole, list) else [whole]
+        if isinstance(whole, dict) and whole and all(isinstance(v, dict) for v in whole.values()):
+            listed = [{"id": key} | row for key, row in whole.items()]  # rows by their ids
         yield from ((f"row {number}", _named(row)) for number, row in enumerate(listed, start=1))
 
 
@@ -77,9 +96,9 @@ def _json_lines(text: str) -> Iterator[Located]:
                 yield f"line {number}", f"it is not valid JSON ({error.msg})"
 
 
-def _csv(text: str) -> Iterator[Located]:
+def _csv(text: str, columns: Sequence[str]) -> Iterator[Located]:
     csv.field_size_limit(2**31 - 1)
-    delimiter, start, header = _header(text)
+    delimiter, start, header = _header(text, columns)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=True)
     while True:
         line = reader.line_num + 1
@@ -103,7 +122,7 @@ def _csv(text: str) -> Iterator[Located]:
             yield f"line {line}", dict(zip(header, cells, strict=False))
 
 
-def _header(text: str) -> tuple[str, int, list[str]]:
+def _header(text: str, columns: Sequence[str]) -> tuple[str, int, list[str]]:
     """Return the delimiter, the header's line and its names."""
     for number, line in enumerate(text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN], start=1):
         for delimiter in ",;\t|":
@@ -111,7 +130,19 @@ def _header(text: str) -> tuple[str, int, list[str]]:
                 _name(cell)
                 for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
             ]
-            if set(names) & set(TEXT_COLUMNS):
+            if set(names) & set(columns):
                 # With one column, a comma is part of the text.
                 return delimiter if len(names) > 1 else "\x1f", number, names
-    raise UnreadableError(NO_TEXT_COLUMN)
+    raise _no_column(columns)
+
+
+def text_in(row: Row, name: str) -> str | None:
+    cell = row.get(name)
+    if (
+        cell is None
+        or isinstance(cell, list | dict)
+        or (isinstance(cell, float) and math.isnan(cell))
+    ):
+        return None
+    whole = isinstance(cell, float) and cell.is_integer()
+    return storable(str(int(cell) if whole else cell)).strip() or None

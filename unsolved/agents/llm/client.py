@@ -1,4 +1,4 @@
-"""Ask a model for a typed answer: from the cache, live, later in a batch, or as an estimate."""
+"""Ask a model: from the cache, live, later in a batch, or as an estimate."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from unsolved.agents.llm.requests import Message, Request, spelled, tokens_in
 from unsolved.agents.llm.server import Server
 from unsolved.records import Exchange, PendingError, StoppedError, Usage
 from unsolved.settings import Settings
+from unsolved.traces import Completion
 
 BATCH_DISCOUNT = 0.5
 _FEWEST_OUTPUT_TOKENS = 300
@@ -34,6 +35,7 @@ class Client:
         self.pending: dict[str, tuple[Request, str]] = {}  # each with its source
         self.spoiled: dict[str, str] = {}  # replies that led nowhere, each with its source
         self.under_way: set[str] = set()  # in a batch, and so already paid for
+        self.models: set[str] = set()  # that were asked
         self._memory = memory
         self._slots = threading.Semaphore(settings.concurrency)
         self._account = threading.Condition()
@@ -52,11 +54,13 @@ class Client:
         messages: Sequence[Message],
         likely: Shape,
         images: Sequence[bytes] = (),
+        sample: int = 0,
     ) -> Shape:
         """Do what `Asker.ask` says. The ledger charges the requests to `source`."""
         encodable = tuple((who, text.encode(errors="replace").decode()) for who, text in messages)
         model, limit = self.settings.model_for(role), self.settings.output_tokens
-        first = Request(role, model, instructions, encodable, type(likely), limit, tuple(images))
+        shape = type(likely)
+        first = Request(role, model, instructions, encodable, shape, limit, tuple(images), sample)
         try:
             return self._answer(source, first, likely)
         except OverflowedError:
@@ -64,7 +68,7 @@ class Client:
             raise
         except BadReplyError as error:
             note = f"An earlier try failed: {error}. Be brief, and reply with JSON alone, in this"
-            turn = f"{encodable[-1][1]}\n\n{note} schema: {spelled(first.shape)}"
+            turn = f"{encodable[-1][1]}\n\n{note} schema: {spelled(shape)}"
             second = replace(first, messages=(*encodable[:-1], ("user", turn)))
             if isinstance(error, TooLongError):
                 second = replace(second, output_tokens=2 * limit)
@@ -72,6 +76,15 @@ class Client:
             return self._answer(source, second, likely)
         except BadReplyError:
             self.spoiled |= dict.fromkeys((first.key, second.key), source)
+            raise
+
+    def write(self, source: str, request: Request) -> Completion:
+        """Return a free text. In an estimate it is empty, and costs its whole limit."""
+        body = self._reply(source, request, request.output_tokens)
+        try:
+            return replies.written(body) if body else Completion("", "")
+        except BadReplyError:
+            self.spoiled[request.key] = source
             raise
 
     def cost(self, model: str, input_tokens: float, output_tokens: float) -> float:
@@ -93,7 +106,13 @@ class Client:
         return exchange
 
     def _answer(self, source: str, request: Request, likely: Shape) -> Shape:
+        body = self._reply(source, request, tokens_in(len(likely.model_dump_json())))
+        return replies.read(body, request, type(likely)) if body else likely
+
+    def _reply(self, source: str, request: Request, written: int) -> dict[str, Any] | None:
+        """Return None in an estimate, which counts `written` tokens for the reply."""
         with self._account:
+            self.models.add(request.model)
             alone = self._asking.setdefault(request.key, threading.Lock())
         with alone:  # the same request from two threads is paid for once
             body = self._memory.recall(request.key)
@@ -103,10 +122,10 @@ class Client:
                     request.key, request.role, request.model, source, request.input_tokens
                 )
                 if self.way == "estimate":
-                    written = tokens_in(len(likely.model_dump_json()))
+                    written = min(written, request.output_tokens)
                     cost = self.cost(request.model, request.input_tokens, written)
                     self._count(replace(asked, output_tokens=written, cost=cost))
-                    return likely
+                    return None
                 if self.way == "later" or request.key in self.under_way:
                     self.pending[request.key] = request, source
                     raise PendingError("it waits for a batch")
@@ -114,7 +133,7 @@ class Client:
             else:
                 with self._account:
                     self.usage.cached += 1
-        return replies.read(body, request, type(likely))
+        return body
 
     def _fitted(self, request: Request) -> Request:
         """Leave room for the answer: vLLM rejects a limit that goes past the context."""

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from unsolved.agents.llm import latex_json
 from unsolved.agents.llm.requests import Request
 from unsolved.records import UnreadableError
+from unsolved.traces import Completion, parted
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -58,12 +59,25 @@ def usage_in(body: dict[str, Any], name: str) -> float | None:
     return count if isinstance(count, int | float) and count > 0 else None
 
 
-def read(body: dict[str, Any], request: Request, shape: type[Shape]) -> Shape:
+def written(body: dict[str, Any]) -> Completion:
+    """Return free text as it is, even if it is cut off or a refusal."""
+    message, ending = _message(body)
+    reasoning, answer = parted(_text(message.get("content")) or _text(message.get("refusal")))
+    apart = _text(message.get("reasoning_content") or message.get("reasoning"))
+    counts = (usage_in(body, name) for name in ("prompt_tokens", "completion_tokens"))
+    read, made = (int(count) if count else None for count in counts)
+    return Completion(apart or reasoning, answer, str(ending) if ending else None, read, made)
+
+
+def _message(body: dict[str, Any]) -> tuple[dict[str, Any], Any]:
     if reported := error_in(body):
         said = str(reported.get("message"))[:200]
         raise OverflowedError(said) if OVERFLOW.search(str(reported)) else BadReplyError(said)
-    choice = body["choices"][0]
-    message, ending = choice["message"], choice.get("finish_reason")
+    return body["choices"][0]["message"], body["choices"][0].get("finish_reason")
+
+
+def read(body: dict[str, Any], request: Request, shape: type[Shape]) -> Shape:
+    message, ending = _message(body)
     if message.get("refusal") or ending == "content_filter":
         raise BadReplyError(f"the model refused ({message.get('refusal') or 'content filter'})")
     text = _answer(message.get("content"))
@@ -84,12 +98,15 @@ def read(body: dict[str, Any], request: Request, shape: type[Shape]) -> Shape:
         raise BadReplyError("the model's answer is " + ("not JSON" if text else "empty")) from error
 
 
-def _answer(content: Any) -> str:
-    """Return the text without the reasoning, which may lack either of its tags."""
+def _text(content: Any) -> str:
     if isinstance(content, list):
         content = "".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
-    text = str(content or "").strip()
+    return str(content or "").strip()
+
+
+def _answer(content: Any) -> str:
+    text = _text(content)
     if not text.startswith("{"):
-        text = text.rsplit("</think>", 1)[-1].split("<think>")[0]
+        text = parted(text)[1]
     fenced = re.search(r"```(?:json)?\s*(\{.*)```", text, re.S)
     return fenced[1] if fenced and not text.lstrip().startswith("{") else text.strip()

@@ -50,15 +50,20 @@ class Request:
     model: str
     instructions: str
     messages: tuple[Message, ...]
-    shape: type[BaseModel]
+    shape: type[BaseModel] | None  # None asks for free text
     output_tokens: int
     images: tuple[bytes, ...] = ()  # PNG
+    sample: int = 0  # of several replies to the same words
+    temperature: float | None = None
 
     @cached_property
     def key(self) -> str:
         """Identify it by what is asked, and not by how or of which server."""
         images = [hashlib.sha256(image).hexdigest() for image in self.images]
-        asked = [self.model, self.instructions, self.messages, schema(self.shape), images]
+        form = schema(self.shape) if self.shape else None
+        asked: list[object] = [self.model, self.instructions, self.messages, form, images]
+        if self.sample or not self.shape:
+            asked += [self.sample, self.temperature]
         return hashlib.sha256(json.dumps(asked).encode()).hexdigest()
 
     @cached_property
@@ -68,28 +73,29 @@ class Request:
     @cached_property
     def input_tokens(self) -> int:
         """Estimate them. OpenAI bills the schema too."""
-        text = self.characters + len(spelled(self.shape))
+        text = self.characters + len(spelled(self.shape) if self.shape else "")
         return tokens_in(text) + _IMAGE_TOKENS * len(self.images)
 
     def body(self, dialect: Dialect) -> dict[str, Any]:
         instructions = self.instructions
-        if dialect.output != "schema":
+        if self.shape and dialect.output != "schema":
             instructions += f"\n\nReply with JSON alone, in this schema: {spelled(self.shape)}"
         turns = list(self.messages)
-        if not dialect.system_role:
+        if instructions and not dialect.system_role:
             turns[0] = "user", f"{instructions}\n\n{turns[0][1]}"
         messages: list[dict[str, Any]] = [{"role": who, "content": text} for who, text in turns]
         if self.images:
             text = {"type": "text", "text": messages[0]["content"]}
             messages[0]["content"] = [text, *map(_picture, self.images)]
-        if dialect.system_role:
+        if instructions and dialect.system_role:
             messages.insert(0, {"role": "system", "content": instructions})
         body = {"model": self.model, "messages": messages, dialect.limit: self.output_tokens}
-        if dialect.output == "schema":
+        body |= {} if self.temperature is None else {"temperature": self.temperature}
+        if self.shape and dialect.output == "schema":
             strict = {"name": self.shape.__name__, "strict": True, "schema": schema(self.shape)}
             body["response_format"] = {"type": "json_schema", "json_schema": strict}
             body |= {"provider": {"require_parameters": True}} if dialect.openrouter else {}
-        elif dialect.output == "json":
+        elif self.shape and dialect.output == "json":
             body["response_format"] = {"type": "json_object"}
         return body
 

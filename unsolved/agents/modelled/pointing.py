@@ -20,9 +20,10 @@ _FEWEST_LETTERS = 12  # for which a near match means anything
 _TAGS = "document|question|statement|results|candidates|first|second"
 
 
-def fenced(tag: str, text: str) -> str:
+def fenced(tag: str, text: str, others: Iterable[str] = ()) -> str:
     """Set a paper's text apart, so that it cannot pass for what surrounds it."""
-    inert = re.sub(rf"<(?=\s*/?\s*(?:{_TAGS})\s*>|\|)", "< ", text, flags=re.I)
+    tags = "|".join([_TAGS, *others])
+    inert = re.sub(rf"<(?=\s*/?\s*(?:{tags})\s*>|\|)", "< ", text, flags=re.I)
     return f"<{tag}>\n{inert}\n</{tag}>"
 
 

@@ -1,0 +1,73 @@
+import json
+from pathlib import Path
+
+import pytest
+from helpers import EXAMPLES, write_rows
+
+import unsolved
+from unsolved import attempts
+from unsolved.records import StoppedError
+
+BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
+CHAT = [{"role": "user", "content": "Why?"}, {"role": "assistant", "content": "Because."}]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([], "the file is empty"),
+        ([{"text": "a"}], "no column is named messages"),
+        ([{"messages": CHAT}, {"messages": "a"}], "line 2: its messages need"),
+        ([{"messages": CHAT[::-1]}], "not the assistant's"),
+        ([{"messages": CHAT}], "is not an empty folder"),
+    ],
+)
+def test_bad_input_is_refused_before_a_model_is_loaded(command, rows, cause):
+    status, printed = command(
+        "train", write_rows("a.jsonl", rows), "--base", "./none", "--out", "."
+    )
+    assert status == 2
+    assert cause in printed
+
+
+def test_whole_chain_on_a_real_server(real_server, command):
+    import peft
+    import torch
+    import transformers
+
+    unsolved.mine(EXAMPLES)
+    asked = "--model", "smol", "--max-tokens", "150", "--limit", "4", "--json"
+    assert json.loads(command("attempt", *asked)[1].split("\n[1/")[0])["made"] == 4
+    assert command("audit")[0] == 0
+    # So small a model seldom ends its answer, or works at all.
+    allowed = [f"--allow={fault}" for fault in ("cut_off", "no_attempt", "loop")]
+    assert command("export", "sft.jsonl", "--sft", *allowed)[0] == 0
+    chats = [json.loads(line)["messages"] for line in Path("sft.jsonl").read_text().splitlines()]
+    recipe = attempts.Recipe(batch_size=len(chats), epochs=4, learning_rate=3e-4)
+
+    def stop_at_third(step):
+        if step.done == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(StoppedError, match="interrupted"):
+        attempts.train("sft.jsonl", BASE, "adapter", recipe, save_every=2, on_step=stop_at_third)
+    assert "another batch_size" in command("train", "sft.jsonl", "--base", BASE)[1]
+    done = attempts.train("sft.jsonl", BASE, "adapter", recipe)
+    assert (done.resumed_at, len(done.losses)) == (2, 4)
+    assert done.losses[-1] < 0.9 * done.losses[0]
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(BASE)
+    base = transformers.AutoModelForCausalLM.from_pretrained(BASE, dtype=torch.float32)
+    tuned = peft.PeftModel.from_pretrained(base, "adapter")
+    lora = tuned.peft_config["default"]
+    assert (lora.r, lora.lora_alpha, lora.lora_dropout, len(lora.target_modules)) == (
+        64,
+        128,
+        0.05,
+        7,
+    )
+    unseen = [{"role": "user", "content": "Are there infinitely many twin primes?"}]
+    start = tokenizer.apply_chat_template(unseen, add_generation_prompt=True, return_tensors="pt")
+    with_adapter = tuned.generate(**start, max_new_tokens=40, do_sample=False).tolist()
+    with tuned.disable_adapter():
+        assert tuned.generate(**start, max_new_tokens=40, do_sample=False).tolist() != with_adapter

@@ -1,0 +1,66 @@
+"""Write the attempts that pass their audit in the chat format that TRL reads."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from unsolved.records import UsageError
+from unsolved.settings import Settings, load_settings
+from unsolved.store import attempts, export
+from unsolved.store.connection import transaction
+from unsolved.store.drafts import written
+from unsolved.store.selecting import ANY, Filter
+from unsolved.traces import Attempt, Fault
+
+
+@dataclass(frozen=True)
+class Filtered:
+    rows: int
+    attempts: int  # in the store, those on benchmarks aside
+    excluded: dict[str, int]  # by reason; an attempt may have several
+
+
+def export_sft(
+    path: str | Path,
+    settings: Settings | None = None,
+    *,
+    where: Filter = ANY,
+    everything: bool = False,
+    allow: Collection[str] = (),
+) -> Filtered:
+    """`allow` names the faults for which an attempt is not left out."""
+    settings, target = settings or load_settings(), Path(path)
+    if target.suffix.lower() not in (".jsonl", ".parquet"):
+        raise UsageError(f"cannot export traces to {path}: its name must end in .jsonl or .parquet")
+    if unknown := set(allow) - set(Fault):
+        raise UsageError(f"there is no fault {min(unknown)} (there are {', '.join(Fault)})")
+    export.check_target(target, is_folder=False)
+    with transaction(settings) as connection:
+        stored = len(attempts.on_problems(connection, None, True))
+        ids = attempts.on_problems(connection, where, everything)
+    if not stored:
+        raise UsageError("the store has no attempts; run `unsolved attempt`")
+    excluded, rows = Counter({"problem_not_selected": stored - len(ids)}), 0
+    with written(target) as draft:
+        with draft.open("w", encoding="utf-8") as file:
+            for attempt, audit in attempts.each(settings, ids):
+                faults = (audit.faults if audit else {Fault.NOT_AUDITED}) - set(allow)
+                reasons = [*map(str, faults), *["no_problem_text"] * (not attempt.task.problem)]
+                excluded.update(reasons)
+                if not reasons:
+                    print(json.dumps(_chat(attempt), ensure_ascii=False), file=file)
+                    rows += 1
+        if target.suffix.lower() == ".parquet":
+            export.chats_as_parquet(draft)
+    return Filtered(rows, stored, dict((+excluded).most_common()))
+
+
+def _chat(attempt: Attempt) -> dict[str, object]:
+    turns = ("user", attempt.task.prompt), ("assistant", attempt.completion.text)
+    messages = [{"role": role, "content": content} for role, content in turns]
+    own = {"id": attempt.id, "problem_id": attempt.task.id, "model": attempt.model}
+    return {"messages": messages} | own
