@@ -62,8 +62,8 @@ class Session:
         """Ask the judge a prompt's question about some texts, each set apart under its name."""
         assert self._asking
         message = "\n".join(fenced(tag, text, parts) for tag, text in parts.items())
-        asked = source, "judge", prompt(name), [("user", message)], likely
-        return self._asking.client.ask(*asked, sample=sample)
+        client = self._asking.client
+        return client.ask(source, "judge", prompt(name), [("user", message)], likely, sample=sample)
 
     def write(
         self,

@@ -63,4 +63,4 @@ def _chat(attempt: Attempt) -> dict[str, object]:
     turns = ("user", attempt.task.prompt), ("assistant", attempt.completion.text)
     messages = [{"role": role, "content": content} for role, content in turns]
     own = {"id": attempt.id, "problem_id": attempt.task.id, "model": attempt.model}
-    return {"messages": messages} | own
+    return {"messages": messages, **own}

@@ -148,7 +148,8 @@ def _trainer(
     longest = min(recipe.max_length, getattr(model.config, "max_position_embeddings", 10**9))
 
     def tokens(turns: list[Any]) -> int:
-        return len(tokenizer.apply_chat_template(turns, return_dict=True)["input_ids"])
+        encoded: Any = tokenizer.apply_chat_template(turns, return_dict=True)
+        return len(encoded["input_ids"])
 
     if all(tokens(chat[:-1]) >= longest for chat in chats):
         raise UsageError(f"no answer starts within {longest} tokens; raise --max-length")
@@ -175,7 +176,13 @@ def _trainer(
         report_to="none",
         disable_tqdm=True,
     )
-    lora = {"r": recipe.rank, "lora_alpha": recipe.alpha, "lora_dropout": recipe.dropout}
+    lora = peft.LoraConfig(
+        task_type="CAUSAL_LM",
+        target_modules=layers,
+        r=recipe.rank,
+        lora_alpha=recipe.alpha,
+        lora_dropout=recipe.dropout,
+    )
     # Parted so, the loss is taken on the answer alone.
     rows = [{"prompt": chat[:-1], "completion": chat[-1:]} for chat in chats]
     trainer = trl.SFTTrainer(
@@ -184,7 +191,7 @@ def _trainer(
         train_dataset=datasets.Dataset.from_list(rows),
         processing_class=tokenizer,
         callbacks=[Reporter()],
-        peft_config=peft.LoraConfig(task_type="CAUSAL_LM", target_modules=layers, **lora),
+        peft_config=lora,
     )
     trainer.remove_callback(transformers.PrinterCallback)
     return trainer, sum(tokens(chat) > longest for chat in chats)

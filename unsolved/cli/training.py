@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -166,7 +166,8 @@ def train(
 
     given = rank, alpha, dropout, batch_size, max_length, learning_rate, epochs, seed
     defaults = asdict(attempts.Recipe()).values()
-    recipe = attempts.Recipe(*(d if g is None else g for g, d in zip(given, defaults, strict=True)))
+    chosen: list[Any] = [d if g is None else g for g, d in zip(given, defaults, strict=True)]
+    recipe = attempts.Recipe(*chosen)
     with progress() as on_step:
         done = attempts.train(data, base, out, recipe, save_every=save_every, on_step=on_step)
     if as_json:
