@@ -1,0 +1,1 @@
+"""HARDMath: approximations in applied mathematics."""

@@ -1,0 +1,1 @@
+"""IneqMath: inequalities, as a best constant or a relation."""

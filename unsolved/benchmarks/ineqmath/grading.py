@@ -1,0 +1,81 @@
+"""Grade a bound or a relation: by its final answer and, with a judge, by its steps."""
+
+from __future__ import annotations
+
+import re
+
+from unsolved.agents.llm.requests import prompt
+from unsolved.benchmarks.answers import boxed, stated
+from unsolved.benchmarks.benchmark import CORRECT, Benchmark, Grade, Item, all_pass, required
+from unsolved.benchmarks.grader import Grader
+from unsolved.benchmarks.maths.comparing import share_matched
+from unsolved.benchmarks.steps import PASSED, judged_steps
+from unsolved.records import UnreadableError
+from unsolved.store.connection import Row
+from unsolved.store.tables import text_in
+from unsolved.traces import Completion
+
+BOUND, RELATION = "bound", "relation"
+CHOICES = (r"(A) $\leq$", r"(B) $\geq$", "(C) $=$", "(D) $<$", "(E) $>$", "(F) None of the above")
+
+_LETTER = re.compile(r"\(\s*(?:\\text\w*\s*\{\s*)?([A-F])[\s}]*\)|^[\W]*(?:text\w*\W*)?([A-F])\b")
+_SIGNS = {
+    "F": r"[Nn]one of",
+    "A": r"\\le(?:q|qslant)?\b|≤|<=",
+    "B": r"\\ge(?:q|qslant)?\b|≥|>=",
+    "D": r"<|\\lt\b",
+    "E": r">|\\gt\b",
+    "C": "=",
+}
+
+
+class IneqMath(Benchmark):
+    name, id_columns, columns = "ineqmath", ("data_id",), ("problem",)
+
+    def load(self, key: str, row: Row) -> Item:
+        kind = required(row, "type").lower()
+        if kind not in (BOUND, RELATION):
+            raise UnreadableError(f"its type is {kind}, and not {BOUND} or {RELATION}")
+        problem, answer, solution = (text_in(row, n) or "" for n in ("problem", "answer", "solution"))
+        if not problem and not answer:
+            raise UnreadableError("it has no problem")
+        if answer and kind == RELATION and not choice_in(answer):
+            raise UnreadableError(f"its answer is none of the choices: {answer[:40]}")
+        return Item(key, problem, answer, solution, kind, text_in(row, "difficulty"), row)
+
+    def prompt(self, item: Item) -> str:
+        return f"{prompt(f'benchmarks/{item.type}')}\n\n{item.problem}"
+
+    def grade(self, item: Item, written: Completion, grader: Grader) -> Grade:
+        answer = answer_in(written.answer)
+        final = {CORRECT: final_score(item, answer, grader)}
+        faults = ("no_answer",) * (answer is None)
+        if not grader.has_judge:
+            return Grade(final, answer, faults)
+        steps = judged_steps(item.problem, written.answer, grader)
+        scores = {**final, **steps.scores, "overall": all_pass({**final, **steps.scores})}
+        return Grade(scores, answer, faults + steps.faults, steps.reasons)
+
+
+def answer_in(response: str) -> str | None:
+    said = stated(response)
+    return (boxed(said) or said) if said else boxed(response)
+
+
+def choice_in(answer: str) -> str | None:
+    if letter := _LETTER.search(answer):
+        return letter[1] or letter[2]
+    return next((letter for letter, sign in _SIGNS.items() if re.search(sign, answer)), None)
+
+
+def final_score(item: Item, answer: str | None, grader: Grader) -> float | None:
+    """A decimal is right only if it is exact: 0.5 is a half, but 6.2832 is not 2π."""
+    if not item.answer or not answer:
+        return 0 if item.answer else None
+    if item.type == RELATION:
+        return float(choice_in(answer) == choice_in(item.answer))
+    share = grader.computed(share_matched, answer, item.answer)
+    if share is None and grader.has_judge:
+        said = grader.asked("same_answer", PASSED, expected=item.answer, given=answer)
+        return float(said.passes) if said else None
+    return None if share is None else float(share == 1)

@@ -1,0 +1,1 @@
+"""IntegralBench: definite integrals."""

@@ -1,0 +1,143 @@
+"""Cut an answer into tokens, and find the formulas among its labels and remarks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from unsolved.benchmarks.maths.functions import CONSTANTS, ELEMENTARY, ORDERED, SPECIAL
+
+Tokens = list[str]
+
+CLOSERS = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "lfloor": "rfloor", "lceil": "rceil"}
+
+_CHARACTERS = str.maketrans(
+    {
+        # What JSON makes of \frac, \right, \text and \boxed with one backslash.
+        **{"\f": "\\f", "\b": "\\b"},
+        **{"−": "-", "–": "-", "·": "*", "×": "*", "⋅": "*", "²": "^2 ", "³": "^3 ", "≈": "="},
+        **{"π": "\\pi ", "ε": "\\epsilon ", "ϵ": "\\epsilon ", "√": "\\sqrt ", "∞": "\\infty "},
+        **{"Γ": "\\Gamma ", "γ": "\\gamma ", "ζ": "\\zeta ", "±": "\\pm ", "∫": "\\int "},
+    }
+)
+_LAYOUT = re.compile(
+    r"\\(?:left|right|[Bb]igg?[lrm]?)(?![a-zA-Z])\.?|\\(?:begin|end)\{[a-z*]+\}"
+    r"|\\(?:(?:display|text)style|(?:no)?limits|q?quad|[lL]arge)(?![a-zA-Z])|\\[,;:! ()\[\]]|[$~&]"
+)
+_STYLE = r"\\(?:text(?:bf|rm|it)?|math(?:rm|bf|sf|it|cal)|operatorname|boldsymbol|boxed|rm|bf)"
+_STYLED = re.compile(rf"{_STYLE}(?![a-zA-Z])\*?\s*(?:\{{([A-Za-z\s'’.,:]*)\}})?")
+_STACKED_LIMITS = (
+    (re.compile(r"\\underset(\{[^{}]*\})\{\\overset(\{[^{}]*\})\{\\int\w*\s*\}\}"), r"\\int_\1^\2"),
+    (re.compile(r"\\overset(\{[^{}]*\})\{\\underset(\{[^{}]*\})\{\\int\w*\s*\}\}"), r"\\int_\2^\1"),
+)
+_NAMES = sorted({*CONSTANTS, *ELEMENTARY, *SPECIAL, *ORDERED, "sqrt", "epsilon"}, key=len)
+_TOKEN = re.compile(
+    r"\d+\.\d+[eE][-+]?\d+|\d+(?:\.\d+)?|\.\d+|\\[a-zA-Z]+|\\.|\*\*"
+    r"|\b(?:where|for|when|if|as|and|is|are|equals|approximately|evaluates to)\b"
+    rf"|{'|'.join(reversed(_NAMES))}|\S",
+    re.S,
+)
+_SAME = {
+    **dict.fromkeys(("cdot", "times", "ast"), "*"),
+    **dict.fromkeys(("dfrac", "tfrac", "cfrac"), "frac"),
+    **dict.fromkeys(("approx", "sim", "simeq", "equiv"), "="),
+    **dict.fromkeys(("vert", "lvert", "rvert"), "|"),
+    **dict.fromkeys(("where", "for", "when", "if", "as"), "remark"),
+    **dict.fromkeys(("is", "are", "equals", "approximately", "evaluates to"), "is"),
+    **{"**": "^", "div": "/", "varepsilon": "epsilon", "varphi": "phi", "intop": "int"},
+    **{"dbinom": "binom", "tbinom": "binom", "and": ","},
+}
+
+
+def tokens(latex: str) -> Tokens:
+    text = re.sub(r"\r(?=ight)", r"\\r", latex.translate(_CHARACTERS))
+    text = re.sub(r"\t(?=ext|imes|an|frac|heta)", r"\\t", text)
+    text = re.sub(r"\\\\(?=[a-zA-Z]{2}|[(),;])", r"\\", text)  # escaped once too often
+    text = re.sub(r"\^\{?\\prime\b\}?", "'", text)
+    text = _LAYOUT.sub(" ", text.replace("\\\\", ","))
+    for pattern, plain in _STACKED_LIMITS:
+        text = pattern.sub(plain, text)
+    text = _STYLED.sub(lambda styled: f" {styled[1] or ''} ", text)
+    bare = (t[1:] if t[0] == "\\" and t[1:].isalpha() else t for t in _TOKEN.findall(text))
+    return _trimmed([_SAME.get(token, token) for token in bare])
+
+
+def _trimmed(found: Tokens) -> Tokens:
+    """Drop what is left at the ends when an answer is cut out of its surroundings."""
+    start, end = 0, len(found)
+    while start < end and found[start] in CLOSERS.values():
+        start += 1
+    while start < end and found[end - 1] in (*CLOSERS, ".", ",", ";"):
+        end -= 1
+    surplus = -sum(map(_depth_change, found[start:end]))
+    while surplus > 0 and found[end - 1] in CLOSERS.values():
+        end, surplus = end - 1, surplus - 1
+    return found[start:end]
+
+
+def _depth_change(token: str) -> int:
+    return (token in CLOSERS) - (token in CLOSERS.values())
+
+
+def split(found: Tokens, separators: Collection[str]) -> list[Tokens]:
+    """Split outside brackets."""
+    parts: list[Tokens] = [[]]
+    depth = 0
+    for token in found:
+        depth += _depth_change(token)
+        if token in separators and not depth:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return parts
+
+
+def _unwrapped(found: Tokens) -> Tokens:
+    while found and found[0] in ("[", "{", "\\{", "(") and found[-1] == CLOSERS[found[0]]:
+        depth = 1
+        if not all(depth := depth + _depth_change(token) for token in found[1:-1]):
+            break
+        found = found[1:-1]
+    return found
+
+
+def elements(latex: str) -> list[Tokens]:
+    """Return the values in an answer such as "y = [1, \\pm i] for small x"."""
+    return _elements(tokens(latex))
+
+
+def _elements(found: Tokens) -> list[Tokens]:
+    parts = [part for part in split(_unwrapped(found), [",", ";"]) if part]
+    if len(parts) != 1:
+        return [element for part in parts for element in _elements(part)]
+    value = _value_in(parts[0])
+    return _signed(value) if value == parts[0] else _elements(value)
+
+
+def _value_in(found: Tokens) -> Tokens:
+    said = split(split(found, [":"])[-1], ["remark"])[0]
+    sides = split(split(said, ["is"])[-1], ["="])
+    is_named = len(sides) > 1 and ("int" in sides[0] or _is_name(sides[0]))
+    return _trimmed(sides[is_named])
+
+
+def _is_name(side: Tokens) -> bool:
+    """Tell the left of "I(x) = 2x" from that of "\\pi / 2 = 1.57"."""
+    if not side:
+        return True
+    is_known = side[0] in (*ELEMENTARY, "pi", "e", "frac", "sqrt", "Gamma", "zeta")
+    return side[0].isalpha() and not is_known and len(split(side, [*"+-*/^"])) == 1
+
+
+def _signed(found: Tokens) -> list[Tokens]:
+    r"""Take each \pm both ways."""
+    if "pm" not in found:
+        return [found]
+    at = found.index("pm")
+    return [
+        choice
+        for sign, other in ("+-", "-+")
+        for choice in _signed(
+            [other if t == "mp" else t for t in (*found[:at], sign, *found[at + 1 :])]
+        )
+    ]

@@ -1,0 +1,1 @@
+"""Judging whole proofs: AdvancedMathBench, and attempts on mined problems."""
