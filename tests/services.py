@@ -16,6 +16,7 @@ PATHS = {
     "OPENALEX": "/openalex",
     "CROSSREF": "/crossref",
     "SEMANTIC_SCHOLAR": "/scholar",
+    "HUB": "/hub",
 }
 WITHHELD = "zbMATH Open Web Interface contents unavailable due to conflicting licenses."
 CHALLENGE = (

@@ -118,6 +118,7 @@ class Settings(BaseSettings):
     budget: float | None = Field(None, ge=0)  # dollars a run
     attempt_tokens: int = Field(16_000, ge=1)
     temperature: float | None = Field(None, ge=0, le=2)  # of attempts; else the server's own
+    formula_timeout: float = Field(10, gt=0, le=86400)  # seconds, to grade one answer
     batch: bool = False
     batch_in: Path | None = None
     batch_out: Path | None = None
@@ -137,6 +138,7 @@ class Settings(BaseSettings):
     openalex_url: Address = "https://api.openalex.org"
     crossref_url: Address = "https://api.crossref.org"
     semantic_scholar_url: Address = "https://api.semanticscholar.org/graph/v1"
+    hub_url: Address | None = None  # else HF_ENDPOINT, or Hugging Face itself
     openalex_key: Key = SecretStr("")
     semantic_scholar_key: Key = SecretStr("")
     contact: Annotated[str, AfterValidator(_header)] = ""

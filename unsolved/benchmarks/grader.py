@@ -52,7 +52,9 @@ class Grader:
     def written(self, prompt: str, sample: int = 0) -> Completion | None:
         session = self.session
         turns: list[Message] = [("user", prompt)]
-        return self._judged(lambda: session.write(self.source, session.judge, turns, sample, "judge"))
+        return self._judged(
+            lambda: session.write(self.source, session.judge, turns, sample, "judge")
+        )
 
     def _judged(self, ask: Callable[[], T]) -> T | None:
         try:

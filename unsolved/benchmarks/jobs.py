@@ -28,7 +28,9 @@ class Made(Outcome):
     left_out: int = 0  # candidates that failed their check
 
 
-def session_for(settings: Settings, model: str | None, outcome: Outcome, on_step: OnStep) -> Session:
+def session_for(
+    settings: Settings, model: str | None, outcome: Outcome, on_step: OnStep
+) -> Session:
     """A model's replies are kept in the store, which is made if there is none."""
     session = Session(settings.model_copy(update={"model": model}), outcome, on_step, bool(model))
     if model and not outcome.is_estimate:

@@ -40,7 +40,9 @@ def overlap(name: str, data: str | Path, settings: Settings | None = None) -> Ov
     settings, done = settings or load_settings(), Overlap()
     rows = loading.read_rows(data, catalogue.named(name).columns, settings, done.failures)
     benchmark = catalogue.named(name, (row for _, row in rows))
-    items = [item for item in loading.items(benchmark, rows, done.failures).values() if item.problem]
+    items = [
+        item for item in loading.items(benchmark, rows, done.failures).values() if item.problem
+    ]
     done.problems, done.threshold = len(items), settings.duplicate_threshold
     if not items:
         raise UsageError(f"{data} has no problem's text")

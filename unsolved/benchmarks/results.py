@@ -107,7 +107,9 @@ def comparisons(graded: Sequence[Graded]) -> list[Comparison]:
     found = []
     for second, theirs in models[1:]:
         first, ours = models[0]
-        gaps = [statistics.fmean(theirs[k]) - statistics.fmean(ours[k]) for k in ours if k in theirs]
+        gaps = [
+            statistics.fmean(theirs[k]) - statistics.fmean(ours[k]) for k in ours if k in theirs
+        ]
         wins, losses = sum(gap > 1e-9 for gap in gaps), sum(gap < -1e-9 for gap in gaps)
         p_value = min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
         found.append(Comparison(first, second, len(gaps), wins, losses, mean(gaps), p_value))

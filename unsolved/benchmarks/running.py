@@ -160,7 +160,11 @@ def _check(
 
 
 def _prompter(
-    benchmark: Benchmark, items: dict[str, Item], asking: Asking, settings: Settings, done: Evaluated
+    benchmark: Benchmark,
+    items: dict[str, Item],
+    asking: Asking,
+    settings: Settings,
+    done: Evaluated,
 ) -> Prompter:
     examples = items
     if asking.examples:

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from unsolved.cli import adding, publishing, reading, training
+from unsolved.cli import adding, evaluating, publishing, reading, training
 from unsolved.cli.output import STOPPED, WRONG_USAGE, say
 from unsolved.records import StoppedError, UnsolvedError
 
@@ -32,6 +32,7 @@ app.command("attempt")(training.attempt)
 app.command("audit")(training.audit)
 app.command("train")(training.train)
 app.command("rate")(training.rate)
+app.command("eval")(evaluating.evaluate)
 
 
 def _show_version(wanted: bool) -> None:

@@ -36,7 +36,9 @@ class IneqMath(Benchmark):
         kind = required(row, "type").lower()
         if kind not in (BOUND, RELATION):
             raise UnreadableError(f"its type is {kind}, and not {BOUND} or {RELATION}")
-        problem, answer, solution = (text_in(row, n) or "" for n in ("problem", "answer", "solution"))
+        problem, answer, solution = (
+            text_in(row, n) or "" for n in ("problem", "answer", "solution")
+        )
         if not problem and not answer:
             raise UnreadableError("it has no problem")
         if answer and kind == RELATION and not choice_in(answer):

@@ -132,7 +132,11 @@ def _enriched(item: Item, grader: Grader) -> Row | None:
         return None
     turns = ("user", IneqMath().prompt(item)), ("assistant", solution)
     messages = [{"role": role, "content": content} for role, content in turns]
-    return item.row | {"solution": solution, "original_solution": item.solution, "messages": messages}
+    return item.row | {
+        "solution": solution,
+        "original_solution": item.solution,
+        "messages": messages,
+    }
 
 
 def _solution(item: Item, grader: Grader) -> str | None:

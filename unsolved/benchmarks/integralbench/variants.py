@@ -84,7 +84,9 @@ def vary(
     done.rows, done.left_out = sum(len(rows) for _, rows in found), len(bare)
     if bare:
         named = ", ".join(bare[:_MOST_NAMED]) + ", ..." * (len(bare) > _MOST_NAMED)
-        done.notices.append(f"quadrature confirms no variant of {counted(len(bare), 'integral')}: {named}")
+        done.notices.append(
+            f"quadrature confirms no variant of {counted(len(bare), 'integral')}: {named}"
+        )
     if jobs.is_whole(done):
         jobs.write_rows(target, (row for _, rows in found for row in rows))
     return done

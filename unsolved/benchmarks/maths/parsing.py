@@ -7,8 +7,7 @@ from unsolved.benchmarks.maths.functions import ELEMENTARY, ORDERED, SPECIAL
 from unsolved.benchmarks.maths.tokens import CLOSERS, Tokens, elements, tokens
 
 _LETTERS = frozenset(
-    "alpha beta gamma delta epsilon theta kappa lambda mu nu xi pi rho sigma tau phi omega infty"
-    " Catalan".split()
+    ["alpha", "beta", "gamma", "delta", "epsilon", "theta", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "phi", "omega", "infty", "Catalan"]
 )
 _ENDS = frozenset([*CLOSERS.values(), *"+-,;=", "over", ""])
 

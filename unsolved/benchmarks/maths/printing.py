@@ -7,8 +7,7 @@ from unsolved.benchmarks.maths.formula import Formula, FormulaError
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _BINDING = {"+": _SUM, "-": _SUM, "neg": _SUM, "*": _PRODUCT, "/": _POWER, "^": _POWER}
 _COMMANDS = frozenset(
-    "sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan ln log exp min max"
-    " Gamma zeta psi eta beta".split()
+    ["sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "arcsin", "arccos", "arctan", "ln", "log", "exp", "min", "max", "Gamma", "zeta", "psi", "eta", "beta"]
 )
 _FRAMES = {
     "sqrt": r"\sqrt{%s}",

@@ -51,7 +51,9 @@ def _value(node: Formula, at: Point, real_roots: bool) -> Number:
     if node.kind in ("sum", "prod"):
         lower, upper = (_value(part, at, real_roots) for part in node.parts[:2])
         over = mp.nsum if node.kind == "sum" else mp.nprod
-        return over(lambda n: _value(node.parts[2], {**at, node.name: n}, real_roots), [lower, upper])
+        return over(
+            lambda n: _value(node.parts[2], {**at, node.name: n}, real_roots), [lower, upper]
+        )
     parts = [_value(part, at, real_roots) for part in node.parts]
     if node.kind == "^":
         return _real_power(*parts) if real_roots else mp.power(*parts)
