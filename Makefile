@@ -30,6 +30,7 @@ lint: install
 
 quality: install  ## Measure on the labelled corpus, and fail below the figures in the docs
 	$(BIN)/python bench/references.py
+	$(BIN)/python bench/graders.py
 	$(BIN)/python bench/quality.py
 
 tokens: install  ## Estimate what a model reads of a paper, in both modes

@@ -38,9 +38,9 @@ class _Handler(BaseHTTPRequestHandler):
             for name, text in ({"Content-Length": len(body)} | dict(*extra)).items():
                 self.send_header(name, text)
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(b"" if self.command == "HEAD" else body)
 
-    do_POST = do_GET
+    do_HEAD = do_POST = do_GET
 
     def log_message(self, *_):
         pass

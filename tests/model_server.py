@@ -47,6 +47,11 @@ def refined(text, **changes):
     } | changes
 
 
+def judgment(step):
+    tags = "<assessment>Read.</assessment><errors>See it.</errors>"
+    return f"{tags}<first_error_step>{step}</first_error_step>"
+
+
 def kind_of(body):
     opening = body["messages"][0]["content"]
     opening = opening if isinstance(opening, str) else opening[0]["text"]
@@ -55,11 +60,20 @@ def kind_of(body):
         "You rewrite": "refiner",
         "You are shown the": "standalone",
         "You compare how": "difficulty",
+        "You compare what": "meta",
         "You compare": "probe" if "two primes?\\n</question>" in json.dumps(body) else "faithful",
         "You are shown two": "judge",
         "You are shown a": "vision",
         "You read a": "conduct",
         "You list": "citations",
+        "You check": "finding",
+        "You decide": "finding",
+        "You copy": "arithmetic",
+        "You mark": "rubric",
+        "You write the": "story",
+        "You recast": "recast",
+        "Below are": "enrich",
+        "Verify the": "verifier",
         "": "solver",
     }
     return next(kind for start, kind in kinds.items() if opening.startswith(start))
@@ -83,6 +97,10 @@ def dutiful(kind, text):
         return WORKED
     if kind in ("conduct", "citations"):
         return {"citations": []}
+    if kind in ("finding", "arithmetic"):
+        return {"reason": "It holds.", "passes": True, "equations": []}
+    if kind == "verifier":
+        return judgment(-1)
     if kind == "judge":
         return {"reason": "who knows", "verdict": "unsure"}
     return {"faults": [], "passes": kind != "probe"}

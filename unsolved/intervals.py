@@ -42,3 +42,14 @@ def mean(values: Sequence[float], least: float = -math.inf) -> Estimate | None:
     centre = statistics.fmean(values)
     half = float(stdtrit(len(values) - 1, 0.975)) * statistics.stdev(values) / len(values) ** 0.5
     return Estimate(centre, max(centre - half, least), centre + half)
+
+
+def paired(gaps: Sequence[float]) -> Estimate | None:
+    """Estimate the mean of differences from -1 to 1, by Agresti and Min's interval."""
+    if not gaps:
+        return None
+    count = len(gaps) + 2
+    centre = sum(gaps) / count
+    half = Z * math.sqrt(((sum(gap**2 for gap in gaps) + 1) / count - centre**2) / count)
+    found = statistics.fmean(gaps)
+    return Estimate(found, min(max(centre - half, -1), found), max(min(centre + half, 1), found))

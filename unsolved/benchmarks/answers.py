@@ -26,6 +26,6 @@ def stated(text: str) -> str | None:
     for lead in reversed(list(_STATED.finditer(text))[-20:]):
         display = _DISPLAY.match(text, lead.end())
         rest = display[0] if display else text[lead.end() :].partition("\n")[0]
-        if rest := re.split(r"\.\s+(?=[A-Z])", rest)[0].strip("*.'\" "):
+        if rest := re.split(r"\.\**\s+(?=[A-Z])", rest)[0].strip("*.'\" "):
             return rest
     return None

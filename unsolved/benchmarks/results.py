@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from unsolved.benchmarks.benchmark import CORRECT, Benchmark, Grade, Item
-from unsolved.intervals import Estimate, mean, share
+from unsolved.intervals import Estimate, paired, share
 from unsolved.traces import Attempt
 
 
@@ -112,5 +112,5 @@ def comparisons(graded: Sequence[Graded]) -> list[Comparison]:
         ]
         wins, losses = sum(gap > 1e-9 for gap in gaps), sum(gap < -1e-9 for gap in gaps)
         p_value = min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
-        found.append(Comparison(first, second, len(gaps), wins, losses, mean(gaps), p_value))
+        found.append(Comparison(first, second, len(gaps), wins, losses, paired(gaps), p_value))
     return found

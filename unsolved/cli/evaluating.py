@@ -194,7 +194,7 @@ def _describe_results(done: Evaluated) -> None:
             say(f"  Faults: {', '.join(f'{name} {n}' for name, n in result.faults.items())}")
         say()
     for pair in done.comparisons:
-        gap = f"{pair.difference:+.1%}" if pair.difference else "too few problems"
+        gap = f"{pair.difference:+.1%}" if pair.difference else "no problem in common"
         counts = f"better on {pair.wins} and worse on {pair.losses} of {pair.problems}"
         say(f"{pair.second} against {pair.first}: {gap}; {counts}; p = {pair.p_value:.2g}")
     if done.models:

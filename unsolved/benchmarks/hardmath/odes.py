@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -22,7 +23,11 @@ from unsolved.benchmarks.hardmath.problems import (
 )
 
 _NAMES = ("y", "y'", "y''")
-_FORCES = {"e^{-x}": lambda x: math.exp(-x), r"\cos(x)": math.cos, "1": lambda _: 1.0}  # 1 at 0
+_FORCES: dict[str, Callable[[float], float]] = {  # each is 1 at 0
+    "e^{-x}": lambda x: math.exp(-x),
+    r"\cos(x)": math.cos,
+    "1": lambda _: 1,
+}
 _NEAR_ZERO = 0.1
 _CLOSEST = 1e-4  # to the blow-up, where the integration stops
 _FURTHEST = 30

@@ -96,7 +96,7 @@ def _term(size: Fraction, turn: Fraction, exponent: Fraction) -> Term:
 def _balance(
     upper: _Monomial, lower: _Monomial, left: _Monomial, order: int
 ) -> tuple[list[str], str]:
-    """Return the roots at which two terms cancel, corrected for the third, and how they are found."""
+    """Return the roots at which two terms cancel, corrected for the third, and their working."""
     (a, a_power, p), (b, b_power, q), (c, c_power, r) = upper, lower, left
     count, exponent = p - q, Fraction(b_power - a_power, p - q)
     # With x = x0 (1 + d), and h the third term over the second at x0, d = h / count + ...
@@ -134,12 +134,9 @@ def roots(chance: Random, order: int = 0) -> Problem:
         (chance.choice((-1, 1)), 0, low),
         (chance.choice((-1, 1)), 0, 0),
     )
-    (far, near, outer), texts = zip(
-        _balance(first, middle, last, order),
-        _balance(middle, last, first, order),
-        _balance(first, last, middle, order),
-        strict=True,
-    )
+    far, far_text = _balance(first, middle, last, order)
+    near, near_text = _balance(middle, last, first, order)
+    outer, outer_text = _balance(first, last, middle, order)
     small, large = (rf"\left[{', '.join(found)}\right]" for found in (far + near, outer))
     wanted = (
         "The leading term of each is enough.",
@@ -154,7 +151,8 @@ def roots(chance: Random, order: int = 0) -> Problem:
         rf"For large $\epsilon$ the roots are $$\boxed{{{large}}}$$ and for small $\epsilon$ they"
         rf" are $$\boxed{{{small}}}$$"
     )
-    solution = "\n\n".join(["At a root, two of the three terms nearly cancel.", *texts, closing])
+    opening = "At a root, two of the three terms nearly cancel."
+    solution = "\n\n".join([opening, far_text, near_text, outer_text, closing])
 
     def computed(epsilon: float) -> list[complex]:
         coefficients = np.zeros(high + 1)

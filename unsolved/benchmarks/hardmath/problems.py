@@ -78,7 +78,7 @@ def summed(terms: Iterable[Term]) -> str:
     text = ""
     for coefficient, factor in terms:
         if coefficient:
-            size = "" if abs(coefficient) == 1 and factor else written(abs(coefficient))
+            size = "" if abs(coefficient) == 1 and factor else written(coefficient).lstrip("-")
             sign = "-" if coefficient < 0 else "+"
             text += (f" {sign} " if text else sign.strip("+")) + f"{size} {factor}".strip()
     return text or "0"

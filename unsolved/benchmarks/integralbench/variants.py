@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 import mpmath as mp
@@ -14,7 +15,7 @@ from unsolved.benchmarks.benchmark import Item
 from unsolved.benchmarks.grader import Grader
 from unsolved.benchmarks.integralbench.grading import TOLERANCE, IntegralBench
 from unsolved.benchmarks.jobs import Made
-from unsolved.benchmarks.maths.formula import Formula, FormulaError, number
+from unsolved.benchmarks.maths.formula import Formula, FormulaError
 from unsolved.benchmarks.maths.parsing import formula, integral
 from unsolved.benchmarks.maths.printing import bound, latex
 from unsolved.benchmarks.maths.values import Number, value
@@ -22,7 +23,7 @@ from unsolved.pipeline.report import OnStep, counted
 from unsolved.settings import Settings, load_settings
 from unsolved.store.connection import Row
 
-_DIGITS = 30  # for the sake of singular ends
+_DIGITS = 35  # for the sake of singular ends
 _MOST_NAMED = 30
 
 
@@ -115,9 +116,9 @@ def _limit(new: Formula, old: Formula) -> Formula:
         if any(node.kind == "call" and node.name != "sqrt" for node in new.walk()):
             raise FormulaError("far out, quadrature would meet an exponential of an exponential")
         return old
-    if abs(found - (nearest := int(mp.nint(mp.re(found))))) > 1e-20:
-        return whole
-    return number(nearest) if nearest >= 0 else Formula("neg", (number(-nearest),))
+    ratio = Fraction(float(mp.re(found))).limit_denominator(1000)
+    is_rational = abs(found * ratio.denominator - ratio.numerator) < 1e-25
+    return formula(str(ratio)) if is_rational else whole
 
 
 def _quadrature(text: str) -> Number:
@@ -130,4 +131,6 @@ def _quadrature(text: str) -> Number:
         return 0
 
     ends = [mp.re(value(limit)) for limit in (lower, upper)]
-    return mp.quad(height, ends, maxdegree=6)
+    # Most kinks and singularities that are not at an end are in the middle.
+    cuts = mp.linspace(*ends, 3) if all(map(mp.isfinite, ends)) else ends
+    return mp.quad(height, cuts, maxdegree=6)

@@ -6,9 +6,10 @@ from unsolved.benchmarks.maths.formula import Formula, FormulaError, call, numbe
 from unsolved.benchmarks.maths.functions import ELEMENTARY, ORDERED, SPECIAL
 from unsolved.benchmarks.maths.tokens import CLOSERS, Tokens, elements, tokens
 
-_LETTERS = frozenset(
-    ["alpha", "beta", "gamma", "delta", "epsilon", "theta", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "phi", "omega", "infty", "Catalan"]
-)
+_LETTERS = {
+    *("alpha", "beta", "gamma", "delta", "epsilon", "theta", "kappa", "lambda", "mu", "nu", "xi"),
+    *("pi", "rho", "sigma", "tau", "phi", "omega", "infty", "Catalan"),
+}
 _ENDS = frozenset([*CLOSERS.values(), *"+-,;=", "over", ""])
 
 

@@ -6,9 +6,10 @@ from unsolved.benchmarks.maths.formula import Formula, FormulaError
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _BINDING = {"+": _SUM, "-": _SUM, "neg": _SUM, "*": _PRODUCT, "/": _POWER, "^": _POWER}
-_COMMANDS = frozenset(
-    ["sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "arcsin", "arccos", "arctan", "ln", "log", "exp", "min", "max", "Gamma", "zeta", "psi", "eta", "beta"]
-)
+_COMMANDS = {
+    *("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "ln", "log", "exp"),
+    *("arcsin", "arccos", "arctan", "min", "max", "Gamma", "zeta", "psi", "eta", "beta"),
+}
 _FRAMES = {
     "sqrt": r"\sqrt{%s}",
     "abs": r"\left|%s\right|",
@@ -34,7 +35,8 @@ def latex(node: Formula) -> str:
         return f"-{bound(parts[0])}"
     if kind == "*":
         left, right = map(bound, parts)
-        return rf"{left} \cdot {right}" if right[0].isdigit() else rf"{left} \, {right}"
+        could_run_on = right[0].isdigit() or right.startswith(r"\frac")
+        return rf"{left} \cdot {right}" if could_run_on else rf"{left} \, {right}"
     if kind == "^":
         return f"{bound(parts[0], _ATOM)}^{{{latex(parts[1])}}}"
     if kind == "call" and node.name not in ("hyper", "factorial2"):

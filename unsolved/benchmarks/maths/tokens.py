@@ -26,10 +26,8 @@ _LAYOUT = re.compile(
 )
 _STYLE = r"\\(?:text(?:bf|rm|it)?|math(?:rm|bf|sf|it|cal)|operatorname|boldsymbol|boxed|rm|bf)"
 _STYLED = re.compile(rf"{_STYLE}(?![a-zA-Z])\*?\s*(?:\{{([A-Za-z\s'’.,:]*)\}})?")
-_STACKED_LIMITS = (
-    (re.compile(r"\\underset(\{[^{}]*\})\{\\overset(\{[^{}]*\})\{\\int\w*\s*\}\}"), r"\\int_\1^\2"),
-    (re.compile(r"\\overset(\{[^{}]*\})\{\\underset(\{[^{}]*\})\{\\int\w*\s*\}\}"), r"\\int_\2^\1"),
-)
+_SET = r"\\(under|over)set(\{[^{}]*\})"
+_STACKED_LIMITS = re.compile(rf"{_SET}[{{\s]+{_SET}[{{\s]+\\int(?:op)?[}}\s]+")
 _NAMES = sorted({*CONSTANTS, *ELEMENTARY, *SPECIAL, *ORDERED, "sqrt", "epsilon"}, key=len)
 _TOKEN = re.compile(
     r"\d+\.\d+[eE][-+]?\d+|\d+(?:\.\d+)?|\.\d+|\\[a-zA-Z]+|\\.|\*\*"
@@ -55,11 +53,15 @@ def tokens(latex: str) -> Tokens:
     text = re.sub(r"\\\\(?=[a-zA-Z]{2}|[(),;])", r"\\", text)  # escaped once too often
     text = re.sub(r"\^\{?\\prime\b\}?", "'", text)
     text = _LAYOUT.sub(" ", text.replace("\\\\", ","))
-    for pattern, plain in _STACKED_LIMITS:
-        text = pattern.sub(plain, text)
     text = _STYLED.sub(lambda styled: f" {styled[1] or ''} ", text)
+    text = _STACKED_LIMITS.sub(_as_scripts, text)
     bare = (t[1:] if t[0] == "\\" and t[1:].isalpha() else t for t in _TOKEN.findall(text))
     return _trimmed([_SAME.get(token, token) for token in bare])
+
+
+def _as_scripts(stacked: re.Match[str]) -> str:
+    first, second = ("_" if stacked[at] == "under" else "^" for at in (1, 3))
+    return rf"\int{first}{stacked[2]}{second}{stacked[4]}"
 
 
 def _trimmed(found: Tokens) -> Tokens:

@@ -10,12 +10,12 @@ from typing import Any
 import mpmath as mp
 
 from unsolved.benchmarks.maths.formula import Formula, FormulaError
-from unsolved.benchmarks.maths.functions import CONSTANTS, FUNCTIONS
+from unsolved.benchmarks.maths.functions import CONSTANTS, FUNCTIONS, Function
 
 Number = Any  # mpmath's, real or complex
 Point = Mapping[str, Number]
 
-_ARITHMETIC = {
+_ARITHMETIC: dict[str, Function] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,

@@ -87,7 +87,9 @@ class Verifier(Benchmark):
             scores["first_error"] = float(bool(said and said.first_error == first))
         if grader.has_judge:
             scores[f"meta_{rate}"] = _explained(item, said, grader) if said and is_right else 0
-        return Grade(scores, said and str(said.first_error), ("invalid_judgment",) * (not said))
+        if not said:
+            return Grade(scores, faults=("invalid_judgment",))
+        return Grade(scores, str(said.first_error))
 
     def summarise(self, means: Mapping[str, float]) -> dict[str, float]:
         return {
