@@ -85,16 +85,21 @@ def perturbed(answer: str, last: bool) -> str:
     return f"{answer[: found.start()]}{1.2 * float(found[0]) + 0.01:.6f}{answer[found.end() :]}"
 
 
+def box(answer: str) -> str:
+    return rf"\boxed{{{answer}}}"
+
+
 def hardmath(folder: Path) -> bool:
     rows = list(json.loads((GRADERS / "hardmath-mini.json").read_text()).values())
-    met = []
-    for name, is_right, respond in (
-        ("own answers are right", True, lambda row: rf"\boxed{{{row['answer_val']}}}"),
-        ("own solutions are right", True, lambda row: row["solution"]),
-        ("first number changed is wrong", False, lambda r: rf"\boxed{{{perturbed(r['answer_val'], False)}}}"),
-        ("last number changed is wrong", False, lambda r: rf"\boxed{{{perturbed(r['answer_val'], True)}}}"),
-    ):  # fmt: skip
-        grades = graded("hardmath", [row | {"response": respond(row)} for row in rows], folder)
+    answers, met = [row["answer_val"] for row in rows], []
+    for name, is_right, responses in (
+        ("own answers are right", True, map(box, answers)),
+        ("own solutions are right", True, (row["solution"] for row in rows)),
+        ("first number changed is wrong", False, (box(perturbed(a, False)) for a in answers)),
+        ("last number changed is wrong", False, (box(perturbed(a, True)) for a in answers)),
+    ):
+        saved = [row | {"response": text} for row, text in zip(rows, responses, strict=True)]
+        grades = graded("hardmath", saved, folder)
         count = sum(grade["scores"]["correct"] == is_right for grade in grades)
         met.append(is_met(f"HARDMath-mini, {name}", count, len(rows), 0.95))
     return all(met)

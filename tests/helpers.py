@@ -73,6 +73,10 @@ def reasons(problem):
     return {doubt.reason for doubt in problem.doubts}
 
 
+def rows_of(path):
+    return [json.loads(line) for line in Path(path).read_text().split("\n") if line]
+
+
 def write_rows(name, rows):
     Path(name).write_text("".join(json.dumps(row) + "\n" for row in rows))
     return Path(name)

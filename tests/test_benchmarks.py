@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import EXAMPLES, write_rows
+from helpers import EXAMPLES, rows_of, write_rows
 from loopback import Server
 from model_server import between, completion, judgment, text_of
 
@@ -45,10 +45,6 @@ SCALING = {
     "answer_val": "2.00",
 }
 LAPLACE = {"question": "Estimate it.", "question_type": "integral", "answer_val": "0.5 / x"}
-
-
-def rows_of(path):
-    return [json.loads(line) for line in Path(path).read_text().splitlines()]
 
 
 def grades(name, row, *responses, **options):
@@ -278,7 +274,7 @@ def test_data_set_is_fetched_by_its_name(command, monkeypatch, tmp_path):
         ("ineqmath --data a.jsonl", "pass --model"),
         ("ineqmath --data no/file.json --model m", "No such file"),
         ("hardmath --data a.jsonl --model m", "no column is named question"),
-        ("integralbench --data a.jsonl --model m", "it has no numerical_answer"),
+        ("integralbench --data a.jsonl --model m", "it has no truth_used"),
         ("advancedmathbench --data a.jsonl --model m", "pass --judge"),
         ("ineqmath --responses a.jsonl", "it has no response"),
         ("ineqmath --data a.jsonl --model m --out a.jsonl", "write to another file"),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from helpers import QUESTIONS, SHARED
+from helpers import QUESTIONS, SHARED, rows_of
 from services import CHALLENGE, MONDAY, WITHHELD, Services, files
 
 import unsolved
@@ -107,7 +107,7 @@ def test_five_disturbed_nights_equal_five_calm_ones(server, command, monkeypatch
         settings = unsolved.Settings(db=f"{disturbed}.duckdb")
         assert five_nights(services, command, settings.db, disturbed) == expected
         unsolved.export("all.jsonl", settings, everything=True)
-        exports.append([json.loads(line) for line in Path("all.jsonl").read_text().splitlines()])
+        exports.append(rows_of("all.jsonl"))
         for service in ("/arxiv/", "/zbmath/"):
             assert min(b.at - a.at for a, b in pairwise(services.asked(service))) >= INTERVAL
         spoiled = "src/2603.00000v1|pdf/2603.00002|2603.00004|/copy" if disturbed else "^$"

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas
 import pyarrow.parquet
 import pytest
-from helpers import EXAMPLES, write_rows
+from helpers import EXAMPLES, rows_of, write_rows
 
 import unsolved
 from unsolved.records import StoppedError
@@ -44,7 +44,7 @@ def test_parquet_has_the_columns_and_real_lists(example):
 
 def test_default_export_holds_accepted_unsolved_problems(example):
     unsolved.export("some.jsonl", example)
-    rows = [json.loads(line) for line in Path("some.jsonl").read_text().splitlines()]
+    rows = rows_of("some.jsonl")
     assert [(row["state"], row["open_status"]) for row in rows] == [("accepted", "open")] * 6
 
 

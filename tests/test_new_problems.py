@@ -1,18 +1,13 @@
-import json
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import write_rows
+from helpers import rows_of, write_rows
 from model_server import between
 
 import unsolved
 from unsolved import benchmarks
 from unsolved.benchmarks.hardmath.problems import Family, Regime
-
-
-def rows_of(path):
-    return [json.loads(line) for line in Path(path).read_text().splitlines()]
 
 
 def test_generator_is_seeded_covers_every_family_and_its_solutions_grade_as_right(command):

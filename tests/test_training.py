@@ -1,8 +1,7 @@
 import json
-from pathlib import Path
 
 import pytest
-from helpers import EXAMPLES, write_rows
+from helpers import EXAMPLES, rows_of, write_rows
 
 import unsolved
 from unsolved import attempts
@@ -42,7 +41,7 @@ def test_whole_chain_on_a_real_server(real_server, command):
     # So small a model seldom ends its answer, or works at all.
     allowed = [f"--allow={fault}" for fault in ("cut_off", "no_attempt", "loop")]
     assert command("export", "sft.jsonl", "--sft", *allowed)[0] == 0
-    chats = [json.loads(line)["messages"] for line in Path("sft.jsonl").read_text().splitlines()]
+    chats = [row["messages"] for row in rows_of("sft.jsonl")]
     recipe = attempts.Recipe(batch_size=len(chats), epochs=4, learning_rate=3e-4)
 
     def stop_at_third(step):

@@ -88,8 +88,10 @@ def make(
     def save(connection: Connection, made: list[Attempt]) -> None:
         outcome.made += attempts.add(connection, made)
 
-    with transaction(session.settings) as connection:
-        known = attempts.known(connection, [attempt.id for attempt in wanted])
+    known: set[str] = set()
+    if session.settings.db.exists():  # an estimate makes no store
+        with transaction(session.settings) as connection:
+            known = attempts.known(connection, [attempt.id for attempt in wanted])
     outcome.already_made += len(known)
     new = [attempt for attempt in wanted if attempt.id not in known]
     with session.saving(save) as take:

@@ -29,7 +29,8 @@ class IntegralBench(Benchmark):
 
     def load(self, key: str, row: Row) -> Item:
         # In a table of parsed answers, numerical_answer is the model's.
-        truth = required(row, "truth_used" if "answer" in row else "numerical_answer", "truth_used")
+        is_parsed = "answer" in row and "symbolic_answer" not in row
+        truth = required(row, *["numerical_answer"] * (not is_parsed), "truth_used")
         if _number(truth) is None:
             raise UnreadableError(f"its answer is not a number: {truth[:40]}")
         exact = text_in(row, "symbolic_answer")
@@ -45,8 +46,7 @@ class IntegralBench(Benchmark):
         whole = super().response_in(row)
         if whole is not None or "answer" not in row:
             return whole
-        exact, rounded = (str(row.get(name) or "") for name in ("answer", "numerical_answer"))
-        rounded = rounded or text_in(row, "numerical_answer") or ""
+        exact, rounded = (text_in(row, name) or "" for name in ("answer", "numerical_answer"))
         return _closing(exact, rounded) if exact or rounded else ""
 
     def grade(self, item: Item, written: Completion, grader: Grader) -> Grade:
