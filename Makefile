@@ -14,6 +14,7 @@ install: .venv/installed
 	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("unsolved needs Python 3.11 or later; set PYTHON")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m compileall -q unsolved
 	touch $@
 
 test: install

@@ -1,5 +1,6 @@
 """How fast a large synthetic store is compared with, exported and looked at."""
 
+import compileall
 import resource
 import statistics
 import subprocess
@@ -97,6 +98,8 @@ def export(settings: unsolved.Settings, folder: Path) -> dict[str, float]:
 
 
 def commands(settings: unsolved.Settings) -> list[float]:
+    compileall.compile_dir(Path(unsolved.__file__).parent, quiet=1)  # as an install does
+
     def median(*arguments: object) -> float:
         command = [sys.executable, "-m", "unsolved", *map(str, arguments)]
         run = lambda: subprocess.check_output(command)  # noqa: E731

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import signal
 import sys
 from importlib.metadata import version
@@ -51,6 +53,7 @@ def _unsolved(
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # a last collection would be a tenth of a quick command's time
     # A service manager's request to stop is then handled as Ctrl-C is.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -87,9 +88,14 @@ def count_states(connection: Connection, ids: Collection[str]) -> dict[str, int]
 
 
 def stats(connection: Connection) -> Stats:
-    accepted = """FROM states s
+    accepted = """SELECT status, area, count(*) FROM states s
         JOIN revisions r ON r.problem_id = s.problem_id AND number = revision
-        WHERE state = 'accepted'"""
+        WHERE state = 'accepted' GROUP BY ALL ORDER BY ALL"""
+    statuses: Counter[str] = Counter()
+    subjects: Counter[str] = Counter()
+    for status, area, count in connection.execute(accepted).fetchall():
+        statuses[status] += count
+        subjects[area] += count
     failures = """SELECT source, arg_max(cause, failed_at) AS cause FROM failures f
         WHERE mended IS NULL
         AND NOT EXISTS (FROM readings r WHERE r.source = f.source AND read_at > failed_at)
@@ -102,8 +108,8 @@ def stats(connection: Connection) -> Stats:
         works=value(connection, works),
         problems=value(connection, "SELECT count(*) FROM problems"),
         states=_counts(connection, "SELECT state FROM states"),
-        statuses=_counts(connection, f"SELECT status {accepted}"),
-        subjects=_counts(connection, f"SELECT area {accepted}"),
+        statuses=dict(statuses.most_common()),
+        subjects=dict(subjects.most_common()),
         review_reasons=_counts(connection, reasons),
         failures=[Failure(**row) for row in rows(connection, failures)],
         needs_full_text=wanted(connection),
