@@ -21,7 +21,7 @@ from unsolved.store.connection import Connection, transaction
 Numbers = NDArray[np.int64]
 
 _CHUNK = 10_000  # rows that are loaded while the store is held
-_PROBES = 24  # cells that are searched
+_PROBES = 10  # cells that are searched
 _SAMPLE = 40  # vectors a cell, for training
 _OUTGROWN = 2  # times the cells that it has, after a store has grown fourfold
 _WORTH_SAVING = 0.02  # of its vectors; fewer are quicker to fetch from the store again

@@ -41,7 +41,7 @@ _FORMS = {
     ),
     Family.ODE: "Box one list: the formula for small x, a comma, and the formula for large x.",
     Family.INTEGRAL: "Box one list: the formulas for small, for large and for very large epsilon,"
-    " with commas between them and their constants as decimals.",
+    " with commas between them and their coefficients as decimals.",
     Family.LAPLACE: "Box the formula, with its constants as decimals of four digits or more.",
 }
 _RUBRICS = {
@@ -51,12 +51,13 @@ _RUBRICS = {
         " that the response gives, in any equivalent form.",
     ),
     Family.ODE: "The regimes are small and large x. Small x scores 1 for the same series, else 0."
-    " Large x scores 1 for the same power law, 0.5 for another formula whose values are close to"
-    " it, else 0.",
+    " Large x scores 1 for the same power law, 0.5 for another formula that is within 10% of it"
+    " shortly before the blow-up, else 0.",
     Family.INTEGRAL: "The regimes are small, large and very large epsilon. Each scores 1 for the"
     " same power of epsilon with about the same constant, else 0.",
     Family.LAPLACE: "There is one regime. It scores 1 for an equivalent formula, 0.5 if the"
-    " response only finds the dominant point and expands there, else 0.",
+    " formula is wrong or missing but the response finds the dominant point and expands there,"
+    " else 0.",
 }
 
 

@@ -61,7 +61,7 @@ def peaked(chance: Random) -> Problem:
     polynomial = summed((c, power("x", n)) for c, n in terms)
     question = (
         rf"Let $$I(\epsilon) = \int_0^{{{end}}} \frac{{dx}}{{\epsilon + {polynomial}}}.$$ Estimate"
-        r" $I(\epsilon)$ as the integrand's height times its width, for small, for large and for"
+        r" $I(\epsilon)$ as the integrand's height times its width at half height, for small, for large and for"
         r" very large $\epsilon > 0$."
     )
     solution = (

@@ -118,7 +118,7 @@ def ode(chance: Random) -> Problem | None:
         f" law near $x = {end}$, where a numerical solution blows up."
     )
     constant = " Integrate this, and choose the constant so that $y$ has the value that is given."
-    question += f" That solution has $y({fitted_at:.5f}) = {computed(fitted_at)[0]:.4f}$." * driver
+    question += f" Add a constant so that $y({fitted_at}) = {computed(fitted_at)[0]:.4f}$." * driver
     solution = (
         f"At $x = 0$ the equation gives $y'''(0) = {written(third)}$. With the initial values,"
         f" Taylor's formula is $y \\approx {near}$.\n\nNear the blow-up the nonlinear term outgrows"
