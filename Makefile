@@ -20,7 +20,7 @@ install: .venv/installed
 test: install
 	$(BIN)/pytest --numprocesses 2 -m 'not slow'
 
-test-slow: install  ## The tests in Chromium, the notebooks and the five simulated nights
+test-slow: install  ## The tests that take long, such as those in Chromium, on Ray and under faults
 	$(BIN)/pytest -m slow
 
 lint: install

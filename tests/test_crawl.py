@@ -15,6 +15,8 @@ from services import CHALLENGE, MONDAY, WITHHELD, Services, files
 import unsolved
 from unsolved.store import connection, decisions
 
+pytestmark = pytest.mark.slow
+
 DAY = timedelta(days=1)
 INTERVAL = 0.02
 THROTTLED = [(429, "")] * 6 + [(406, ""), (200, "Rate exceeded.")]
@@ -97,7 +99,6 @@ def five_nights(services, command, db, disturbed):
     return [*statuses, crawl()]
 
 
-@pytest.mark.slow
 def test_five_disturbed_nights_equal_five_calm_ones(server, command, monkeypatch):
     monkeypatch.setenv("UNSOLVED_REQUEST_INTERVAL", str(INTERVAL))
     monkeypatch.setattr("unsolved.sources.http._LONGEST_WAIT", 0.05)

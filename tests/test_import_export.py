@@ -9,14 +9,17 @@ from helpers import EXAMPLES, rows_of, write_rows
 
 import unsolved
 from unsolved.records import StoppedError
-from unsolved.store import export
 
 COLUMNS = """paper_id question_link original_question self_contained_problem taxonomy_level_1
 taxonomy_level_2 taxonomy_level_3 open_status status_search_result status_evidence
 status_evidence_urls id source_id source locator title title_origin authors license doi categories
 msc paper_date paper_version attributed_to status_as_of status_checked_at proposed_status
 reviewed_at label page context state review_reasons review_details
-duplicate_of similarity related names origins engine prompt_hash"""
+duplicate_of similarity related names origins engine prompt_hash""" + "".join(
+    f" difficulty_{axis}{end}"
+    for axis in ("knowledge", "novelty", "procedure")
+    for end in ("", "_low", "_high")
+)
 TEXT = "Is π + e irrational, or not?"
 
 
@@ -49,12 +52,12 @@ def test_default_export_holds_accepted_unsolved_problems(example):
 
 
 def test_failed_export_leaves_the_old_file(example, monkeypatch):
-    def half_written(connection, query, path):
-        Path(path).write_text("half")
+    def full(draft, target):
+        assert draft.stat().st_size
         raise OSError("No space left on device")
 
     Path("old.jsonl").write_text("old")
-    monkeypatch.setattr(export, "value", half_written)
+    monkeypatch.setattr(Path, "replace", full)
     with pytest.raises(StoppedError, match="No space left"):
         unsolved.export("old.jsonl", example)
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"old.jsonl": "old"}

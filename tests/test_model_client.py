@@ -11,6 +11,8 @@ from unsolved.agents.llm import latex_json, replies
 from unsolved.agents.llm.requests import Request, schema
 from unsolved.agents.modelled import answers
 
+pytestmark = pytest.mark.slow
+
 KEY = "sk-test-0123456789abcdef"
 
 

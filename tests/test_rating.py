@@ -11,6 +11,8 @@ import unsolved
 from unsolved import attempts
 from unsolved.attempts import rating, strengths
 
+pytestmark = pytest.mark.slow
+
 
 def planted(text):
     """Knowledge grows with the level and novelty falls; on procedure the judge takes the first."""

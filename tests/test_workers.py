@@ -16,6 +16,8 @@ from unsolved.pipeline import tasks
 from unsolved.reading import read
 from unsolved.records import Limits, UnreadableError
 
+pytestmark = pytest.mark.slow
+
 
 def causes(summary):
     return {Path(failure.source).stem: failure.cause for failure in summary.failures}
@@ -92,7 +94,6 @@ def test_archive_with_too_many_members_is_refused():
         read(tar({f"{n}.png": b"" for n in range(20_002)}), "a.tar.gz", Limits())
 
 
-@pytest.mark.slow
 def test_ray_cluster_that_loses_a_worker_gives_the_local_export(model, tmp_path):
     pytest.importorskip("ray")
     shutil.copytree(EXAMPLES, "papers")

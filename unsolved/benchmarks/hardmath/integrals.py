@@ -61,8 +61,8 @@ def peaked(chance: Random) -> Problem:
     polynomial = summed((c, power("x", n)) for c, n in terms)
     question = (
         rf"Let $$I(\epsilon) = \int_0^{{{end}}} \frac{{dx}}{{\epsilon + {polynomial}}}.$$ Estimate"
-        r" $I(\epsilon)$ as the integrand's height times its width at half height, for small, for large and for"
-        r" very large $\epsilon > 0$."
+        r" $I(\epsilon)$ as the integrand's height times its width at half height, for small, for"
+        r" large and for very large $\epsilon > 0$."
     )
     solution = (
         r"The integrand is largest at $x = 0$, where its height is $1/\epsilon$. It has fallen to"
