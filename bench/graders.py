@@ -33,7 +33,7 @@ def disagreement(row: dict, grade: dict, kind: str) -> str:
     if "\\int" in row["answer"]:
         return "recorded as right, but holds an integral"
     if "no_closed_form" in grade["faults"]:
-        return "recorded as right, but is malformed or has a free variable"
+        return "recorded as right, but is malformed, a mere decimal, or has a free variable"
     if re.search(r"[KE]\s*(\\left)?\(", row["answer"]):
         return "recorded as right, with K or E of the parameter and not the modulus"
     return "recorded as right, for another cause"

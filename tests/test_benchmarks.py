@@ -68,6 +68,7 @@ def test_integral_is_graded_twice_and_each_failure_is_named():
         closing(r"\frac{\pi}{4}", 0.7853986),
         closing(r"\\arctan 1", 0.7854),
         closing("none is known", 0.7853981634),
+        closing("0.7853981634", "0.7853981634..."),
         "Put $x = \\tan t$, and then we see that the integral must be equal to the",
         "Wait, that is not so. " * 200,
         "It is a quarter of pi.",
@@ -75,7 +76,7 @@ def test_integral_is_graded_twice_and_each_failure_is_named():
     assert [(*grade["scores"].values(), *grade["faults"]) for grade in found] == [
         (1, 1),
         (0, 1, "right_formula_wrong_number"),
-        (1, 0, "no_closed_form"),
+        *[(1, 0, "no_closed_form")] * 2,
         (0, 0, "truncation"),
         (0, 0, "looping"),
         (0, 0, "bad_format"),
@@ -169,6 +170,21 @@ def test_examples_and_hints_never_hold_the_solution_itself(model, asking, shown,
     evaluate("ineqmath", data, models=["m"], asking=asking, limit=1)
     assert shown in text_of(model.bodies[0])
     assert hidden not in text_of(model.bodies[0])
+
+
+def test_variant_is_not_shown_its_sibling(model):
+    kin = [INTEGRAL | {"problem_number": n, "problem": str(n), "variant_of": 0} for n in (1, 2)]
+    data = write_rows("data.jsonl", kin)
+    evaluate("integralbench", data, models=["m"], asking=Asking(shots=1), limit=1)
+    assert "0.785" not in text_of(model.bodies[0])
+
+
+def test_reply_that_was_cut_off_is_asked_again_under_another_limit(model):
+    model.script("solver", (200, completion("The", finish_reason="length")), "The answer is 2")
+    data = write_rows("data.jsonl", [BOUND])
+    short = evaluate("ineqmath", data, unsolved.Settings(attempt_tokens=1), models=["m"])
+    assert (short.cut_off, short.correct) == (1, 0)
+    assert evaluate("ineqmath", data, models=["m"]).correct == 1
 
 
 def test_self_critique_grades_the_revision(model):
@@ -274,11 +290,16 @@ def test_data_set_is_fetched_by_its_name(command, monkeypatch, tmp_path):
         ("ineqmath --data a.jsonl", "pass --model"),
         ("ineqmath --data no/file.json --model m", "No such file"),
         ("hardmath --data a.jsonl --model m", "no column is named question"),
-        ("integralbench --data a.jsonl --model m", "it has no truth_used"),
+        ("integralbench --data a.jsonl --model m", "it has no numerical_answer"),
         ("advancedmathbench --data a.jsonl --model m", "pass --judge"),
         ("ineqmath --responses a.jsonl", "it has no response"),
         ("ineqmath --data a.jsonl --model m --out a.jsonl", "write to another file"),
         ("proverbench --data a.jsonl --model m --judge j --leaderboard b", "only ineqmath"),
+        ("ineqmath --responses b/results.json --leaderboard b", "write to another file"),
+        ("ineqmath --data a.jsonl --model m --examples a.jsonl", "needs --shots"),
+        ("ineqmath --responses saved.jsonl --judge j", "must see the problems"),
+        ("ineqmath --data a.jsonl --responses saved.jsonl", "need the column data_id"),
+        ("integralbench --data a.jsonl --model m --judge j", "no --judge"),
         ("ineqmath --generate 5 --out b.jsonl", "only hardmath"),
         ("hardmath --generate 5", "needs --out"),
         ("hardmath --generate 5 --out b.jsonl --shots 2", "does not go with --shots"),
@@ -288,6 +309,7 @@ def test_data_set_is_fetched_by_its_name(command, monkeypatch, tmp_path):
 )
 def test_wrong_use_is_explained(command, arguments, cause):
     write_rows("a.jsonl", [BOUND])
+    write_rows("saved.jsonl", [{"type": "bound", "answer": "2", "response": "So."}] * 2)
     status, printed = command("eval", *arguments.split())
     assert status == 2
     assert cause in printed
@@ -295,10 +317,16 @@ def test_wrong_use_is_explained(command, arguments, cause):
 
 def test_bad_rows_are_named_and_the_rest_are_graded():
     data = write_rows("data.jsonl", [BOUND, BOUND, RELATION | {"type": "proof"}])
-    saved = write_rows("a.jsonl", [{"id": key, "response": "answer is 2"} for key in "bz"])
+    rows = [{"id": key, "response": "answer is 2"} for key in "bz"]
+    saved = write_rows("a.jsonl", [*rows, {"id": "b", "response": ["2"]}])
     done = evaluate("ineqmath", data, responses=[saved])
     assert (done.correct, done.total) == (1, 1)
-    causes = "an earlier row has the id b", "its type is proof", "no problem has the id z"
+    causes = (
+        "an earlier row has the id b",
+        "its type is proof",
+        "no problem has the id z",
+        "not text",
+    )
     assert all(c in failure.cause for c, failure in zip(causes, done.failures, strict=True))
 
 

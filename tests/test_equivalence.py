@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from unsolved.benchmarks.answers import boxed, stated
+from unsolved.benchmarks.answers import boxed
+from unsolved.benchmarks.ineqmath.answers import answer_in, choice_in
 from unsolved.benchmarks.maths.comparing import Rule, number_in, share_matched
 from unsolved.benchmarks.maths.formula import FormulaError
 from unsolved.benchmarks.maths.parsing import formula, formulas, integral
@@ -19,6 +20,9 @@ VALUES = [
     ("sqrt(2)*pi/ln(3)", mp.sqrt(2) * mp.pi / mp.ln(3)),
     ("π²/√2", mp.pi**2 / mp.sqrt(2)),
     ("2e-1", 2 * mp.e - 1),
+    ("1e-3 + 1{,}000 + ∛8", 1002.001),
+    (r"-1\frac{1}{2}", -1.5),
+    (r"2\frac{\pi}{4} \text{ (exact)}", mp.pi / 2),
     (r"1.5e-3 + 2 \times 10^{-3}", 0.0035),
     (r"\sin^2 1 + \cos(1)^2", 1),
     (r"\ln 2\pi \ln 3", mp.ln(2 * mp.pi) * mp.ln(3)),
@@ -55,7 +59,7 @@ def test_printed_formula_keeps_its_value(text, wanted):
 
 @pytest.mark.parametrize(
     "text",
-    ["", r"\text{No closed form}", r"\int_0^1 x\,dx", "2a", "1/0", "1, 2", "(" * 5000 + "1", "Γ"],
+    ["", r"\text{No closed form}", r"\int_0^1 x\,dx", "2a", "1/0", "1, 2", "(" * 5000 + "1", "K()"],
 )
 def test_what_is_no_closed_form_has_no_value(text):
     assert number_in(text) is None
@@ -92,6 +96,13 @@ ROUGHLY, AS_A_SET = Rule(0.01), Rule(0.01, is_ordered=False)
         ("1, 1, 1, 1", "[i, 1, -1, -i]", AS_A_SET, 0.25),
         ("1, 2, 3, 4", "[1, 2]", AS_A_SET, 0.5),
         ("2, 1", "1, 2", ROUGHLY, 0),
+        ("[5, 6], [2, 1]", "[1, 2]", Rule(is_ordered=False, of_two=True), 1),
+        ("a1*a3/a2^2", r"\frac{a_1 a_3}{a_2^2}", Rule(), 1),
+        (r"1 + x + O(x^4), \quad x \to 0", "1 + x", Rule(), 1),
+        (r"x \ (\text{small}), 1/x + \cdots \quad (x \gg 1)", "x, 1/x", Rule(), 1),
+        (r"\begin{cases} x, & x \ll 1 \\[4pt] 2 & x \gg 1 \end{cases}", "x, 2", Rule(), 1),
+        ("e^{-0.026x}", "e^{-0.02841x}", Rule(0.01, grows_at={"x": 1e4}), 0),
+        ("e^{-0.0284x}", "e^{-0.02841x}", Rule(0.01, grows_at={"x": 1e4}), 1),
         (
             r"\text{small } x: y = 1, y = -(9-x)^{1/3} \text{ for large } x",
             "1, (x-9)^{1/3}",
@@ -137,6 +148,40 @@ def test_parser_refuses_only_by_its_own_error(pieces):
 
 def test_final_answer_is_the_last_one():
     assert boxed(r"\boxed{1} or $boxed{\frac{\{2\}}{3}}$ or \boxed{4") == r"\frac{\{2\}}{3}"
-    assert stated("The answer is 1.\n**The answer is $C=2$.** That is all.") == "$C=2$"
-    assert stated("The final answer is:\n\\[\nC = 3\n\\]") == "\\[\nC = 3\n\\]"
-    assert boxed("nothing") is stated("nothing") is None
+    assert boxed("nothing") is None
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        "The answer is 1.\n**The answer is $C=4$.** That is all.",
+        "The final answer is:\n\\[\nC = 4\n\\]",
+        "### Final Answer:\nThe largest constant is\n\\[\\boxed{4}\\]",
+        "The answer is $C=4$.\n\nI am sure that the answer is correct.",
+        "I think the answer is 3? No.\n\n$$\\boxed{4}$$",
+        "The answer is $C=4$, attained at $a=b=c$. ∎",
+        "The answer is C = 4 with equality at $a = 1$",
+        "The answer is $C$ = 4",
+        "<answer>The answer is `C=4`</answer>",
+        "The answer is indeed 4 ✅",
+        r"\text{The answer is } C = \frac{8}{2}.",
+        r"\boxed{\text{The answer is } C = 4}",
+    ],
+)
+def test_bound_is_found_among_other_words(response):
+    assert share_matched(answer_in(response, "bound"), "4") == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "letter"),
+    [
+        *((said, "B") for said in ("option B", r"\mathrm{B}", "(b)", r"$\geq$", r"B) \ge")),
+        (r"$A \geq B$, option (B)", "B"),
+        ("option B, with equality when a=b", "B"),
+        ("not (B) but (E)", "E"),
+        ("None of the above", "F"),
+        *((said, None) for said in ("not (B)", "(B) or (E)", r"(B) $\leq$", "!=", "correct")),
+    ],
+)
+def test_relation_is_one_choice_or_none(answer, letter):
+    assert choice_in(answer) == letter

@@ -107,7 +107,7 @@ def test_comparing_again_goes_on_where_it_was_stopped(monkeypatch):
     monkeypatch.setattr(dedup.Dedup, "update", stop_at_third)
     assert add(TEXTS, duplicate_threshold=0.97).stopped
     assert not add(TEXTS, duplicate_threshold=0.97).stopped
-    assert [len(changed) for _, _, changed, *_ in steps if changed] == [5] * (len(TEXTS) // 5 + 1)
+    assert sum(len(changed) for _, _, changed, *_ in steps) == len(TEXTS) + 5  # one step again
     assert states() == states("clean")
 
 

@@ -25,7 +25,7 @@ def read_traces(path: Path, failures: list[Failure]) -> list[Attempt]:
         text, problem = text_in(row, "text") or "", text_in(row, "problem") or ""
         name, model = text_in(row, "id") or place, text_in(row, "model") or "unknown"
         task = Task(TRACES, name, problem, posed(problem))
-        key = digest(TRACES, name, model, problem, text)
         completion = Completion(*parted(text), text_in(row, "finish_reason"))
+        key = digest(TRACES, name, model, problem, text, completion.finish)
         found[key] = Attempt(key, task, model, 0, completion)
     return list(found.values())

@@ -20,8 +20,9 @@ from unsolved.traces import CORPUS, Attempt, Completion, Task
 @dataclass
 class Attempted(Outcome):
     problems: int = 0
-    made: int = 0  # attempts, as is the next
+    made: int = 0  # attempts, as are the next two
     already_made: int = 0
+    cut_off: int = 0  # of those made
 
 
 def attempt(
@@ -61,9 +62,9 @@ def planned(
     tasks: Sequence[Task], models: Sequence[str], samples: int, settings: Settings, way: str = ""
 ) -> list[Attempt]:
     """Return attempts that are yet empty. `way` names any steps beyond one reply."""
-    empty, heat = Completion("", ""), settings.temperature
+    empty, how = Completion("", ""), (settings.temperature, settings.attempt_tokens, way)
     return [
-        Attempt(digest(t.collection, t.id, t.prompt, model, n, heat, way), t, model, n, empty)
+        Attempt(digest(t.collection, t.id, t.prompt, model, n, *how), t, model, n, empty)
         for t in tasks
         for model in dict.fromkeys(models)
         for n in range(samples)
@@ -87,6 +88,7 @@ def make(
 ) -> None:
     def save(connection: Connection, made: list[Attempt]) -> None:
         outcome.made += attempts.add(connection, made)
+        outcome.cut_off += sum(attempt.completion.finish == "length" for attempt in made)
 
     known: set[str] = set()
     if session.settings.db.exists():  # an estimate makes no store

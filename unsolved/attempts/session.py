@@ -14,7 +14,7 @@ from unsolved.agents.llm.replies import Shape
 from unsolved.agents.llm.requests import CHARACTERS_PER_TOKEN, Message, Request, prompt
 from unsolved.agents.modelled.pointing import fenced
 from unsolved.pipeline.asking import Asking
-from unsolved.pipeline.report import OnStep, Outcome, contained, steps
+from unsolved.pipeline.report import OnStep, Outcome, Step, contained, steps
 from unsolved.records import Failure, PendingError, UnreadableError, UsageError
 from unsolved.settings import Settings
 from unsolved.store.connection import Connection, transaction
@@ -75,7 +75,7 @@ class Session:
     ) -> Completion:
         assert self._asking
         limit, heat = self.settings.attempt_tokens, self.settings.temperature
-        request = Request(role, model, "", tuple(turns), None, limit, (), sample, heat)
+        request = Request(role, model, "", tuple(turns), None, limit, (), sample, heat, limit)
         return self._asking.client.write(source, request)
 
     def each(
@@ -109,6 +109,8 @@ class Session:
         finally:
             if window and self._asking:
                 self._asking.client.server.closing.set()
+                if any(future.running() for _, future in window):
+                    self._on_step(Step(0, total, "stopping", "waiting for the replies in flight"))
             threads.shutdown(cancel_futures=True)  # replies in flight are paid for, so wait
 
     @contextmanager

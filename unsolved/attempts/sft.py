@@ -13,6 +13,7 @@ from unsolved.settings import Settings, load_settings
 from unsolved.store import attempts, export
 from unsolved.store.connection import transaction
 from unsolved.store.drafts import written
+from unsolved.store.identity import digest
 from unsolved.store.selecting import ANY, Filter
 from unsolved.traces import Attempt, Fault
 
@@ -44,19 +45,22 @@ def export_sft(
         ids = attempts.on_problems(connection, where, everything)
     if not stored:
         raise UsageError("the store has no attempts; run `unsolved attempt`")
-    excluded, rows = Counter({"problem_not_selected": stored - len(ids)}), 0
+    excluded = Counter({"problem_not_selected": stored - len(ids)})
+    seen: set[str] = set()
     with written(target) as draft:
         with draft.open("w", encoding="utf-8") as file:
             for attempt, audit in attempts.each(settings, ids):
                 faults = (audit.faults if audit else {Fault.NOT_AUDITED}) - set(allow)
                 reasons = [*map(str, faults), *["no_problem_text"] * (not attempt.task.problem)]
+                chat = digest(attempt.task.prompt, attempt.completion.text)
+                reasons += ["repeated"] * (chat in seen)
                 excluded.update(reasons)
                 if not reasons:
+                    seen.add(chat)
                     print(json.dumps(_chat(attempt), ensure_ascii=False), file=file)
-                    rows += 1
         if target.suffix.lower() == ".parquet":
             export.chats_as_parquet(draft)
-    return Filtered(rows, stored, dict((+excluded).most_common()))
+    return Filtered(len(seen), stored, dict((+excluded).most_common()))
 
 
 def _chat(attempt: Attempt) -> dict[str, object]:

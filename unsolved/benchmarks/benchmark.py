@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -44,7 +44,7 @@ class Benchmark(ABC):
     name: str
     id_columns: tuple[str, ...] = ()  # besides "id"
     columns: tuple[str, ...]  # of which a file of problems has one at least
-    needs_judge = False
+    uses_judge, needs_judge = True, False
 
     @abstractmethod
     def load(self, key: str, row: Row) -> Item:
@@ -60,9 +60,15 @@ class Benchmark(ABC):
         """Return the figures that are made of the measures' means."""
         return {}
 
+    def caveats(self, items: Iterable[Item]) -> list[str]:
+        return []
+
     def response_in(self, row: Row) -> str | None:
         """Return a saved response. An empty one is a response too."""
-        return next((text_in(row, name) or "" for name in RESPONSES if name in row), None)
+        name = next((name for name in RESPONSES if name in row), None)
+        if name and isinstance(row[name], list | dict):
+            raise UnreadableError(f"its {name} is not text; give each sample a row of its own")
+        return (text_in(row, name) or "") if name else None
 
 
 def required(row: Row, *names: str) -> str:

@@ -68,14 +68,24 @@ def check_target(path: str | Path, sources: Iterable[str | Path | None] = ()) ->
         raise UsageError(f"cannot write {path}: it must be a file whose name ends in .jsonl")
     if not target.absolute().parent.is_dir():
         raise UsageError(f"the folder of {path} does not exist")
-    if any(source and Path(source).resolve() == target.resolve() for source in sources):
-        raise UsageError(f"{path} is read by this run; write to another file")
+    check_unread(target, sources)
     return target
 
 
+def check_unread(target: Path, sources: Iterable[str | Path | None]) -> None:
+    """`target` is a file, or a folder of files, that will be replaced."""
+    for source in filter(None, sources):
+        path = Path(source).resolve()
+        is_within = path.name == "results.json" and target.resolve() in path.parents[:2]
+        if path == target.resolve() or is_within:
+            raise UsageError(f"{source} is read by this run; write to another file or folder")
+
+
 def write_rows(path: Path, rows: Iterable[Row]) -> None:
-    with written(path) as draft, draft.open("w", encoding="utf-8") as file:
-        file.writelines(f"{json.dumps(row, default=str)}\n" for row in rows)
+    """A run that came to nothing leaves an earlier file as it is."""
+    if lines := [f"{json.dumps(row, default=str)}\n" for row in rows]:
+        with written(path) as draft:
+            draft.write_text("".join(lines), encoding="utf-8")
 
 
 def is_whole(outcome: Outcome) -> bool:

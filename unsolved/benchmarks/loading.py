@@ -8,6 +8,7 @@ from pathlib import Path
 
 from unsolved.benchmarks import hub
 from unsolved.benchmarks.benchmark import Benchmark, Item
+from unsolved.pipeline.report import Outcome
 from unsolved.records import Failure, UnreadableError, UsageError
 from unsolved.settings import Settings
 from unsolved.store.connection import Row
@@ -66,19 +67,32 @@ def responses(
     benchmark: Benchmark,
     files: Sequence[tuple[Path, Rows]],
     known: dict[str, Item] | None,
-    failures: list[Failure],
+    done: Outcome,
 ) -> list[Response]:
     """Without `known` problems, each row must hold its own right answer."""
     samples: Counter[tuple[str, str]] = Counter()
+    answers: dict[str, tuple[str, str]] = {}
+    ids = " or ".join([*benchmark.id_columns, "id"])
     has_twins = len({path.stem for path, _ in files}) < len(files)
 
     def read(path: Path, rows: Rows) -> Iterator[Response]:
+        is_in_order = not any(_key(benchmark, row) for _, row in rows)
+        if known and is_in_order:
+            if len(rows) != len(known):
+                raise UsageError(f"the rows of {path} need the column {ids}")
+            done.notices.append(f"{path} has no {ids}, so it is taken in the problems' order")
+        order = list(known or map(str, range(len(rows))))
         for number, (place, row) in enumerate(rows):
-            key = _key(benchmark, row) or str(number)
+            key = order[number] if is_in_order else _key(benchmark, row)
             try:
+                if key is None:
+                    raise UnreadableError(f"it has no {ids}")
                 item, text = _answered(benchmark, key, row, known)
+                problem, answer = answers.setdefault(key, (item.problem, item.answer))
+                if answer != item.answer or (problem and item.problem not in ("", problem)):
+                    raise UnreadableError(f"an earlier row has the id {key} for another problem")
             except UnreadableError as error:
-                failures.append(Failure(place, str(error)))
+                done.failures.append(Failure(place, str(error)))
                 continue
             named = " ".join(filter(None, (text_in(row, "model"), text_in(row, "strategy"))))
             model = named or (str(path) if has_twins else path.stem)
@@ -89,7 +103,7 @@ def responses(
 
     found = [response for path, rows in files for response in read(path, rows)]
     if not found:
-        raise UsageError(f"no response can be graded: {_last(failures)}")
+        raise UsageError(f"no response can be graded: {_last(done.failures)}")
     return found
 
 

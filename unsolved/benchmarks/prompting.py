@@ -15,6 +15,7 @@ from unsolved.attempts.session import Session
 from unsolved.benchmarks.benchmark import Benchmark, Item
 from unsolved.benchmarks.ineqmath.theorems import Theorem, theorems
 from unsolved.records import UsageError
+from unsolved.store.tables import text_in
 from unsolved.traces import Attempt, Completion
 
 Hints = Literal["theorems", "solutions", "own"]
@@ -50,7 +51,9 @@ class Prompter:
             raise UsageError("--shots needs problems with solutions; pass --examples")
 
     def _others(self, item: Item) -> list[Item]:
-        return [e for e in self.examples if e.solution and e.problem != item.problem]
+        """Leave out the problem itself, and its other forms, which have its answer."""
+        own = _origins(item)
+        return [e for e in self.examples if e.solution and not own & _origins(e)]
 
     def _drawn(self, item: Item) -> list[Item]:
         if not self.shots:
@@ -76,6 +79,11 @@ class Prompter:
             if len(chosen) == count:
                 break
         return chosen
+
+
+def _origins(item: Item) -> set[str | None]:
+    kin = (text_in(item.row, name) for name in ("variant_of", "original_problem"))
+    return {item.id, item.problem, *kin} - {None}
 
 
 def _listed(found: Sequence[Theorem]) -> list[str]:

@@ -26,7 +26,7 @@ class Measure:
     total: int  # that are scored
     unscored: int
     accuracy: Estimate | None
-    k: int = 1  # the fewest scored samples that a problem has
+    k: int = 1  # the scored samples that most problems have; those with fewer are left out below
     pass_at_k: Estimate | None = None  # any of k is right
     all_at_k: Estimate | None = None
 
@@ -90,7 +90,8 @@ def measure(graded: Sequence[Graded], name: str = CORRECT) -> Measure:
     total, correct = sum(n for n, _ in counts), sum(right for _, right in counts)
     unscored = sum(name in one.grade.scores for one in graded) - total
     accuracy = share([statistics.fmean(scores) for scores in problems])
-    k = min((n for n, _ in counts), default=1)
+    k = max(statistics.multimode(n for n, _ in counts), default=1)
+    counts = [(n, right) for n, right in counts if n >= k]
     if k == 1:
         return Measure(correct, total, unscored, accuracy)
     # Where a problem has more samples, these are the means over every choice of k.

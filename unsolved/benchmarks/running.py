@@ -68,14 +68,21 @@ def evaluate(
     settings, done = settings or load_settings(), Evaluated(is_estimate=dry_run)
     models = [models] if isinstance(models, str) else list(models)
     responses = [responses] if isinstance(responses, str | Path) else responses
-    target = jobs.check_target(out, [data, asking.examples, *responses]) if out else None
+    sources = [data, asking.examples, *responses]
+    target = jobs.check_target(out, sources) if out else None
+    if leaderboard:
+        jobs.check_unread(Path(leaderboard), sources)
     benchmark, items, saved = _loaded(name, data, responses, settings, done)
     if saved is None:
         models = models or list(filter(None, [settings.model]))
     judge = settings.judge_model or (models[0] if models and saved is not None else None)
+    judge = judge if benchmark.uses_judge else None
+    if judge and not all(item.problem for item in items.values()):
+        raise UsageError("a judge must see the problems, which these rows lack; pass --data")
     _check(benchmark, saved is None, models, judge, asking, leaderboard)
     chosen = dict(list(items.items())[:limit])
     done.benchmark, done.problems = benchmark.name, len(chosen)
+    done.notices += benchmark.caveats(chosen.values())
     prompter = _prompter(benchmark, items, asking, settings, done)
     session = jobs.session_for(settings, judge or next(iter(models), None), done, on_step)
     graded: list[Graded] = []
@@ -125,7 +132,7 @@ def _loaded(
     read = [(Path(f), loading.read_rows(Path(f), columns, settings, failures)) for f in files]
     benchmark = catalogue.named(name, (row for _, row in rows or read[0][1]))
     items = loading.items(benchmark, rows, failures) if data else None
-    saved = loading.responses(benchmark, read, items, failures) if files else None
+    saved = loading.responses(benchmark, read, items, done) if files else None
     return benchmark, items or {item.id: item for item, _ in saved or ()}, saved
 
 
@@ -134,7 +141,10 @@ def _stored(settings: Settings) -> list[Response]:
         ids = attempts.on_problems(connection, None, True)
     if not ids:
         raise UsageError("the store has no attempts; run `unsolved attempt`")
-    return [(Item(a.task.id, a.task.problem), a) for a, _ in attempts.each(settings, ids)]
+    stored = [attempt for attempt, _ in attempts.each(settings, ids)]
+    items = {a.task.problem: Item(a.task.id, a.task.problem) for a in reversed(stored)}
+    # An imported trace may lack its problem, and then there is nothing to judge it by.
+    return [(items[a.task.problem], a) for a in stored if a.task.problem]
 
 
 def _check(
@@ -149,6 +159,10 @@ def _check(
         raise UsageError("pass --model to run one, or --responses to grade what one wrote")
     if not solves and replace(asking, seed=0) != PLAINLY:
         raise UsageError("the responses are written already, so how to ask for them cannot be set")
+    if not solves and list(models) not in ([], [judge]):
+        raise UsageError("the responses are written already, so no --model is run; see --judge")
+    if asking.examples and not (asking.shots or asking.hints):
+        raise UsageError("--examples needs --shots or --hints")
     if benchmark.needs_judge and not judge:
         raise UsageError(f"{benchmark.name} is graded by a model; pass --judge")
     if asking.samples < 1 or asking.shots < 0:
@@ -185,9 +199,7 @@ def _attempted(
 ) -> list[Response]:
     settings, by_id = session.settings, {item.id: item for item in items}
     tasks = [Task(done.benchmark, item.id, item.problem, prompter.prompt(item)) for item in items]
-    # Another limit on a reply's length is another experiment.
-    way = f"{settings.attempt_tokens}{' critique' * asking.critique}"
-    wanted = planned(tasks, models, asking.samples, settings, way)
+    wanted = planned(tasks, models, asking.samples, settings, "critique" * asking.critique)
     make(session, wanted, done, criticised if asking.critique else solved)
     made = attempts.each(settings, [a.id for a in wanted]) if settings.db.exists() else ()
     return [(by_id[attempt.task.id], attempt) for attempt, _ in made]

@@ -116,6 +116,10 @@ def evaluate(
         | {"overlap": overlap, "generate": generate, "plot": plot, "contexts": contexts}
         | {"variants": variants, "reformulate": reformulate, "enrich": enrich},
     )
+    if generate and models and not contexts:
+        raise UsageError("--generate uses a model only with --contexts")
+    if judge and benchmark.lower() == "integralbench":
+        raise UsageError("integralbench is graded by rule alone, so it takes no --judge")
     if job and models and models[1:]:
         raise UsageError(f"--{job} takes one --model")
     settings = load_settings(
@@ -197,6 +201,8 @@ def _describe_results(done: Evaluated) -> None:
         gap = f"{pair.difference:+.1%}" if pair.difference else "no problem in common"
         counts = f"better on {pair.wins} and worse on {pair.losses} of {pair.problems}"
         say(f"{pair.second} against {pair.first}: {gap}; {counts}; p = {pair.p_value:.2g}")
+    if done.cut_off:
+        line("Cut off", done.cut_off, " new replies (see --max-tokens and context_tokens)")
     if done.models:
         say("Intervals are of 95%, over problems.")
 

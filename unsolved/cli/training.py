@@ -86,6 +86,8 @@ def _describe_attempts(done: Attempted) -> None:
     line(
         "New attempts", done.made, f" ({done.already_made} already made)" * bool(done.already_made)
     )
+    if done.cut_off:
+        line("  cut off", done.cut_off, " (see --max-tokens and context_tokens)")
 
 
 def audit(

@@ -55,6 +55,7 @@ class Request:
     images: tuple[bytes, ...] = ()  # PNG
     sample: int = 0  # of several replies to the same words
     temperature: float | None = None
+    wanted_tokens: int = 0  # a free text's limit before any fitting: it is kept even if cut off
 
     @cached_property
     def key(self) -> str:
@@ -63,7 +64,7 @@ class Request:
         form = schema(self.shape) if self.shape else None
         asked: list[object] = [self.model, self.instructions, self.messages, form, images]
         if self.sample or not self.shape:
-            asked += [self.sample, self.temperature]
+            asked += [self.sample, self.temperature, self.wanted_tokens]
         return hashlib.sha256(json.dumps(asked).encode()).hexdigest()
 
     @cached_property

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import statistics
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Annotated
 
@@ -36,7 +37,7 @@ _FORMS = {
     Family.NUMERIC: "Box the value of epsilon, to two decimals.",
     **dict.fromkeys(
         _ROOTS,
-        "Box the list of roots for large epsilon, and after it the list of roots for small epsilon."
+        "Use two boxes: first the list of roots for large epsilon, then that for small epsilon."
         " Write every root out, with no index, and put commas between them.",
     ),
     Family.ODE: "Box one list: the formula for small x, a comma, and the formula for large x.",
@@ -91,6 +92,16 @@ class HardMath(Benchmark):
         form = _FORMS[Family(str(item.type))]
         return f"{prompt('benchmarks/hardmath')} {form}\n\n{item.problem}"
 
+    def caveats(self, items: Iterable[Item]) -> list[str]:
+        kinds = Family.ODE, Family.INTEGRAL
+        count = sum(item.type in kinds and "family" not in item.row for item in items)
+        caveat = (
+            f"{count} of the problems are published ODEs or plain integrals, whose references often"
+            " have an inexact series or a wrong exponent, so that a right answer fails;"
+            " those from --generate do not"
+        )
+        return [caveat] * bool(count)
+
     def grade(self, item: Item, written: Completion, grader: Grader) -> Grade:
         answer, family = boxed(written.answer), Family(str(item.type))
         share = _share(item, family, answer, grader) if answer else 0
@@ -121,9 +132,11 @@ def _share(item: Item, family: Family, answer: str, grader: Grader) -> float | N
     parts = structured(answer)  # a list as Python prints it, as the published answers are
     if isinstance(parts, list):
         answer = ", ".join(map(str, parts))
-    rule = Rule(_ROUNDING, is_ordered=family not in _ROOTS)
+    rule = Rule(_ROUNDING, is_ordered=family not in _ROOTS, of_two=family in _ROOTS)
     if family is Family.ODE:
-        rule = Rule(_ROUNDING, last_count=True, also_at=_far_out(item.row))
+        rule = Rule(_ROUNDING, of_two=True, also_at=_far_out(item.row))
+    elif family is Family.LAPLACE:
+        rule = Rule(_ROUNDING, grows_at={"x": 10_000})
     return grader.computed(share_matched, answer, item.answer, rule)
 
 

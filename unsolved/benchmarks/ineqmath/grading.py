@@ -2,31 +2,16 @@
 
 from __future__ import annotations
 
-import re
-
 from unsolved.agents.llm.requests import prompt
-from unsolved.benchmarks.answers import boxed, stated
 from unsolved.benchmarks.benchmark import CORRECT, Benchmark, Grade, Item, all_pass, required
 from unsolved.benchmarks.grader import Grader
+from unsolved.benchmarks.ineqmath.answers import BOUND, RELATION, answer_in, choice_in
 from unsolved.benchmarks.maths.comparing import share_matched
 from unsolved.benchmarks.steps import PASSED, judged_steps
 from unsolved.records import UnreadableError
 from unsolved.store.connection import Row
 from unsolved.store.tables import text_in
 from unsolved.traces import Completion
-
-BOUND, RELATION = "bound", "relation"
-CHOICES = (r"(A) $\leq$", r"(B) $\geq$", "(C) $=$", "(D) $<$", "(E) $>$", "(F) None of the above")
-
-_LETTER = re.compile(r"\(\s*(?:\\text\w*\s*\{\s*)?([A-F])[\s}]*\)|^[\W]*(?:text\w*\W*)?([A-F])\b")
-_SIGNS = {
-    "F": r"[Nn]one of",
-    "A": r"\\le(?:q|qslant)?\b|≤|<=",
-    "B": r"\\ge(?:q|qslant)?\b|≥|>=",
-    "D": r"<|\\lt\b",
-    "E": r">|\\gt\b",
-    "C": "=",
-}
 
 
 class IneqMath(Benchmark):
@@ -49,7 +34,7 @@ class IneqMath(Benchmark):
         return f"{prompt(f'benchmarks/{item.type}')}\n\n{item.problem}"
 
     def grade(self, item: Item, written: Completion, grader: Grader) -> Grade:
-        answer = answer_in(written.answer)
+        answer = answer_in(written.answer, item.type)
         final = {CORRECT: final_score(item, answer, grader)}
         faults = ("no_answer",) * (answer is None)
         if not grader.has_judge:
@@ -57,17 +42,6 @@ class IneqMath(Benchmark):
         steps = judged_steps(item.problem, written.answer, grader)
         scores = {**final, **steps.scores, "overall": all_pass({**final, **steps.scores})}
         return Grade(scores, answer, faults + steps.faults, steps.reasons)
-
-
-def answer_in(response: str) -> str | None:
-    said = stated(response)
-    return (boxed(said) or said) if said else boxed(response)
-
-
-def choice_in(answer: str) -> str | None:
-    if letter := _LETTER.search(answer):
-        return letter[1] or letter[2]
-    return next((letter for letter, sign in _SIGNS.items() if re.search(sign, answer)), None)
 
 
 def final_score(item: Item, answer: str | None, grader: Grader) -> float | None:

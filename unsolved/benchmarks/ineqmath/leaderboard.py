@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from unsolved.benchmarks.ineqmath.grading import BOUND, RELATION
+from unsolved.benchmarks.ineqmath.answers import BOUND, RELATION
 from unsolved.benchmarks.jobs import made_folder
 from unsolved.benchmarks.results import Graded, by_model, measure
 from unsolved.store.connection import Row
@@ -34,7 +34,7 @@ def _split(one: Graded) -> str:
 
 def _row(one: Graded) -> Row:
     asked = {"prompt": one.attempt.task.prompt, "response": one.attempt.completion.answer}
-    return {**one.item.row, **asked, "success": True, "error": None}
+    return {"success": True, "error": None, **one.item.row, **asked}
 
 
 def _scores(graded: Sequence[Graded]) -> Row:

@@ -13,8 +13,8 @@ from unsolved.attempts.signs import is_cut_off
 from unsolved.benchmarks import jobs, loading
 from unsolved.benchmarks.benchmark import Item
 from unsolved.benchmarks.grader import Grader
-from unsolved.benchmarks.ineqmath import grading
-from unsolved.benchmarks.ineqmath.grading import BOUND, CHOICES, RELATION, IneqMath
+from unsolved.benchmarks.ineqmath.answers import BOUND, CHOICES, RELATION, answer_in, choice_in
+from unsolved.benchmarks.ineqmath.grading import IneqMath, final_score
 from unsolved.benchmarks.jobs import Made
 from unsolved.benchmarks.proofs.protocols import Prover
 from unsolved.benchmarks.steps import Reason
@@ -105,7 +105,7 @@ def _recast(task: Item, grader: Grader) -> Row | None:
         return None
     problem, answer = said.rephrased_problem.strip(), said.answer.strip()
     if task.type == RELATION:
-        letter = grading.choice_in(answer)
+        letter = choice_in(answer)
         if not letter or _BLANK not in problem.replace(" ", ""):
             return None
         problem = "\n\n".join([problem, "Which relation fills the blank?", *CHOICES])
@@ -148,5 +148,5 @@ def _solution(item: Item, grader: Grader) -> str | None:
     written = grader.written("\n\n".join([prompt("benchmarks/enrich"), *shown]))
     if not written or is_cut_off(written):
         return None
-    is_right = grading.final_score(item, grading.answer_in(written.answer), grader)
+    is_right = final_score(item, answer_in(written.answer, item.type), grader)
     return written.answer if is_right else None

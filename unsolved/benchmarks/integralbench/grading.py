@@ -13,6 +13,7 @@ from unsolved.attempts.signs import is_cut_off, loop_in
 from unsolved.benchmarks.benchmark import CORRECT, Benchmark, Grade, Item, Scores, required
 from unsolved.benchmarks.grader import Grader
 from unsolved.benchmarks.maths.comparing import number_in
+from unsolved.benchmarks.maths.tokens import elements
 from unsolved.records import UnreadableError
 from unsolved.store.connection import Row
 from unsolved.store.tables import text_in
@@ -21,22 +22,25 @@ from unsolved.traces import Completion
 TOLERANCE = 1e-6  # absolute
 
 _FIELD = r'"%s"\s*:\s*("(?:\\.|[^"\\])*"|[-+.\deE]+)'
-_NUMBER = re.compile(r"[\s$]*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[\s$]*")
+_NUMBER = re.compile(r"[\s$≈\\(]*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)[\s$.…\\)]*")
+_PLACE = re.compile(r"^https?://|[\W_]*(?:in[_ ]page)?[\W_]*\d.*|/.*")  # within a source
+_LONG_DECIMAL = re.compile(r"\.\d{7}")
 
 
 class IntegralBench(Benchmark):
     name, id_columns, columns = "integralbench", ("problem_number",), ("problem",)
+    uses_judge = False
 
     def load(self, key: str, row: Row) -> Item:
         # In a table of parsed answers, numerical_answer is the model's.
-        is_parsed = "answer" in row and "symbolic_answer" not in row
+        is_parsed = {"answer", "numerical_answer"} <= row.keys() and "symbolic_answer" not in row
         truth = required(row, *["numerical_answer"] * (not is_parsed), "truth_used")
         if _number(truth) is None:
             raise UnreadableError(f"its answer is not a number: {truth[:40]}")
         exact = text_in(row, "symbolic_answer")
         solution = _closing(exact, truth) if exact else ""
         problem = text_in(row, "problem") or ""
-        kind = re.sub(r"[\W_]*(?:in[_ ]page)?[\W_]*\d.*", "", text_in(row, "source") or "")
+        kind = _PLACE.sub("", text_in(row, "source") or "")
         return Item(key, problem, truth, solution, kind or None, text_in(row, "difficulty"), row)
 
     def prompt(self, item: Item) -> str:
@@ -66,7 +70,8 @@ class IntegralBench(Benchmark):
             "truncation": is_cut,
             "bad_format": is_malformed and not (is_looping or is_cut),
             "no_closed_form": exact and values == [],
-            "right_formula_wrong_number": scores["symbolic"] and not scores[CORRECT],
+            "right_formula_wrong_number": scores["symbolic"]
+            and not (is_malformed or scores[CORRECT]),
         }
         return Grade(scores, exact, tuple(name for name, holds in faults.items() if holds))
 
@@ -78,7 +83,8 @@ def _near(found: complex, truth: float) -> bool:
 def _values(text: str) -> list[complex]:
     """Return a list, so that having no value differs from not having been evaluated."""
     found = number_in(text)
-    return [] if found is None else [found]
+    is_rounded = found is not None and _LONG_DECIMAL.search(" ".join(elements(text)[0]))
+    return [] if found is None or is_rounded else [found]
 
 
 def _closing(exact: str, rounded: str) -> str:
@@ -87,7 +93,7 @@ def _closing(exact: str, rounded: str) -> str:
 
 def _field(name: str, text: str) -> str | None:
     """Return the last value of a key, even where the JSON around it is broken or boxed."""
-    for found in re.findall(_FIELD % name, text, re.S)[-1:]:
+    for found in re.findall(_FIELD % name.replace("_", r"\\?_"), text, re.S)[-1:]:
         with suppress(ValueError):
             return str(latex_json.loads(f'{{"value": {found}}}')["value"]).strip()
     return None

@@ -22,8 +22,9 @@ _PROBES = 4
 class Rule:
     rounding: float = 0  # the relative error that is allowed where either side has a decimal
     is_ordered: bool = True  # of a list
-    last_count: bool = False  # elements before those that are asked for are passed over
+    of_two: bool = False  # a list that is twice too long may hold another regime as well
     also_at: Point | None = None
+    grows_at: Point | None = None  # far out, where the logarithms must agree as well
 
 
 EXACTLY = Rule()
@@ -38,12 +39,15 @@ def share_matched(given: str, wanted: str, rule: Rule = EXACTLY) -> float | None
     if not truths:
         return None
     try:
-        answers = formulas(given)[-len(truths) if rule.last_count else 0 :]
+        answers = formulas(given)
     except FormulaError:
         return _by_math_verify(given, wanted) or 0
+    count = len(truths)
+    is_doubled = rule.of_two and len(answers) == 2 * count
+    lists = [answers[:count], answers[count:]] if is_doubled else [answers]
     with mp.workdps(_DIGITS):
-        hits = max(_hits(answers, truths, rule, real_roots) for real_roots in (True, False))
-    return hits / max(len(answers), len(truths))
+        hits = max(_hits(own, truths, rule, real) for own in lists for real in (True, False))
+    return hits / max(len(lists[0]), count)
 
 
 def _hits(answers: Sequence[Formula], truths: Sequence[Formula], rule: Rule, real: bool) -> int:
@@ -67,14 +71,18 @@ def _agree(answer: Formula, truth: Formula, rule: Rule, real_roots: bool) -> boo
     ]
     points += [{**points[0], **rule.also_at}] if rule.also_at else []
     error = max(_EXACT, rule.rounding * (answer.is_rounded or truth.is_rounded))
-    with suppress(FormulaError):
+    with suppress(FormulaError, ZeroDivisionError):
+        if rule.grows_at:
+            ours, theirs = (value(side, {**points[0], **rule.grows_at}) for side in (answer, truth))
+            if abs(mp.log(ours / theirs)) > error * (1 + abs(mp.log(abs(theirs)))):
+                return False
         both = ((value(answer, at, real_roots), value(truth, at, real_roots)) for at in points)
         return all(a == b or (mp.isfinite(b) and abs(a - b) <= _slack(b, error)) for a, b in both)
     return False
 
 
 def _slack(truth: complex, error: float) -> float:
-    return error * abs(truth) if truth else _EXACT
+    return error * abs(truth) if truth else 10 ** (5 - _DIGITS)
 
 
 def _by_math_verify(given: str, wanted: str) -> float | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from unsolved.benchmarks.maths.formula import Formula, FormulaError, call, number, symbol
 from unsolved.benchmarks.maths.functions import ELEMENTARY, ORDERED, SPECIAL
 from unsolved.benchmarks.maths.tokens import CLOSERS, Tokens, elements, tokens
@@ -25,6 +27,8 @@ def formula(latex: str) -> Formula:
 
 
 def parsed(found: Tokens) -> Formula:
+    if mixed := re.fullmatch(r"(-?) ?(\d+) (frac (?:\d\d|\{ \d+ \} \{ \d+ \}))", " ".join(found)):
+        found = f"{mixed[1]} ( {mixed[2]} + {mixed[3]} )".split()
     parser = _Parser(found)
     try:
         whole = parser.fraction()
@@ -152,7 +156,7 @@ class _Parser:
             raise FormulaError(f"“{name}” is not known" if name else "it ends too early")
         order = self.argument() if self.accept("_") else None
         while name == "psi" and self.accept("'"):
-            order = number(int(order.name) + 1 if order else 1)
+            order = Formula("+", (order, number(1))) if order else number(1)
         is_function = name in (ORDERED if order else SPECIAL) or name in ELEMENTARY
         if is_function:
             before = self._left[:]

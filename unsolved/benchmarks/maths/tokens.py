@@ -15,10 +15,28 @@ _CHARACTERS = str.maketrans(
     {
         # What JSON makes of \frac, \right, \text and \boxed with one backslash.
         **{"\f": "\\f", "\b": "\\b"},
-        **{"−": "-", "–": "-", "·": "*", "×": "*", "⋅": "*", "²": "^2 ", "³": "^3 ", "≈": "="},
+        **{
+            "−": "-",
+            "–": "-",
+            "·": "*",
+            "×": "*",
+            "⋅": "*",
+            "²": "^2 ",
+            "³": "^3 ",
+            "≈": "\\approx ",
+        },
         **{"π": "\\pi ", "ε": "\\epsilon ", "ϵ": "\\epsilon ", "√": "\\sqrt ", "∞": "\\infty "},
         **{"Γ": "\\Gamma ", "γ": "\\gamma ", "ζ": "\\zeta ", "±": "\\pm ", "∫": "\\int "},
+        **{"∛": "\\sqrt[3] ", "→": "\\to ", "≪": "\\ll ", "≫": "\\gg ", "…": "..."},
     }
+)
+_CONDITIONS = ("to", "rightarrow", "ll", "gg")
+# Remarks in brackets, the tail of a series, and the settings of an array or a line break.
+_ASIDE = re.compile(
+    rf"\([^()]*\\(?:{'|'.join(_CONDITIONS)}|approx)\b[^()]*\)"
+    r"|\(\s*\\text\{[^{}()]*[a-z]{5}[^()]*\)|\\text\{\s*\([^{}]*[a-z]{3}[^{}]*\)\s*\}"
+    r"|\+\s*(?:\\mathcal\s*\{O\}|O)\s*(?:\\left)?\([^()]*\)|\+?\s*(?:\\[cl]?dots|\.\.\.)(?!\s*,)"
+    r"|(?<=\\begin\{array\})\{[lcr]+\}|(?<=\\\\)\[[\d.]+[a-z]{2}\]"
 )
 _LAYOUT = re.compile(
     r"\\(?:left|right|[Bb]igg?[lrm]?)(?![a-zA-Z])\.?|\\(?:begin|end)\{[a-z*]+\}"
@@ -30,7 +48,7 @@ _SET = r"\\(under|over)set(\{[^{}]*\})"
 _STACKED_LIMITS = re.compile(rf"{_SET}[{{\s]+{_SET}[{{\s]+\\int(?:op)?[}}\s]+")
 _NAMES = sorted({*CONSTANTS, *ELEMENTARY, *SPECIAL, *ORDERED, "sqrt", "epsilon"}, key=len)
 _TOKEN = re.compile(
-    r"\d+\.\d+[eE][-+]?\d+|\d+(?:\.\d+)?|\.\d+|\\[a-zA-Z]+|\\.|\*\*"
+    r"(?:\d+\.\d+|1)[eE][-+]?\d+|\d+(?:\.\d+)?|\.\d+|\\[a-zA-Z]+|\\.|\*\*"
     r"|\b(?:where|for|when|if|as|and|is|are|equals|approximately|evaluates to)\b"
     rf"|{'|'.join(reversed(_NAMES))}|\S",
     re.S,
@@ -52,6 +70,11 @@ def tokens(latex: str) -> Tokens:
     text = re.sub(r"\t(?=ext|imes|an|frac|heta)", r"\\t", text)
     text = re.sub(r"\\\\(?=[a-zA-Z]{2}|[(),;])", r"\\", text)  # escaped once too often
     text = re.sub(r"\^\{?\\prime\b\}?", "'", text)
+    text = re.sub(r"(?<=\d)\{,\}(?=\d{3})", "", _ASIDE.sub("", text))
+    if "{cases}" in text:
+        text = re.sub(r",?\s*&", " for ", text)
+    if "\\" not in text:  # in plain text a1 is a name, whereas TeX has \frac a2
+        text = re.sub(r"\b([a-df-z])(\d)\b", r"\1_\2", text).replace("Pi", "pi")
     text = _LAYOUT.sub(" ", text.replace("\\\\", ","))
     text = _STYLED.sub(lambda styled: f" {styled[1] or ''} ", text)
     text = _STACKED_LIMITS.sub(_as_scripts, text)
@@ -113,7 +136,9 @@ def _elements(found: Tokens) -> list[Tokens]:
     if len(parts) != 1:
         return [element for part in parts for element in _elements(part)]
     value = _value_in(parts[0])
-    return _signed(value) if value == parts[0] else _elements(value)
+    if value != parts[0]:
+        return _elements(value)
+    return [] if set(value) & set(_CONDITIONS) else _signed(value)
 
 
 def _value_in(found: Tokens) -> Tokens:

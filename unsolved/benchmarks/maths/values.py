@@ -23,7 +23,7 @@ _ARITHMETIC: dict[str, Function] = {
     "neg": operator.neg,
     "list": lambda *parts: list(parts),
 }
-_FAULTS = ArithmeticError, ValueError, TypeError, RecursionError, mp.libmp.NoConvergence
+_FAULTS = ArithmeticError, ValueError, TypeError, IndexError, RecursionError, mp.libmp.NoConvergence
 
 
 def variables(formula: Formula) -> set[str]:

@@ -117,9 +117,10 @@ def _first_error(row: Row) -> int:
     """An error that can be repaired is an error too."""
     noted = _annotation(row)
     try:
-        if (given := text_in(row, "first_error_step")) is not None:
-            return int(given)
-        steps = [noted["first_fatal_error_step"], *(noted.get("recoverable_error_steps") or ())]
+        first = int(text_in(row, "first_error_step") or noted["first_fatal_error_step"])
+        if first != NO_ERROR and "first_error_step" in row:
+            return first
+        steps = [first, *(noted.get("recoverable_error_steps") or ())]
         return min((int(step) for step in steps if int(step) != NO_ERROR), default=NO_ERROR)
     except (KeyError, TypeError, ValueError):
         raise UnreadableError("it has no first_error_step that is a whole number") from None
