@@ -1,10 +1,12 @@
 """How fast papers are read and mined, and how that grows."""
 
 import os
+import sys
 import tarfile
 import threading
 import time
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -74,7 +76,9 @@ def reading(papers: list[Path]) -> dict[str, float]:
     import pymupdf4llm  # last, since it changes PyMuPDF's settings
 
     converted = (seconds(partial(pymupdf4llm.to_markdown, str(p))) for p in papers[five][:5])
-    return found | {"pymupdf4llm": sum(converted)}
+    pymupdf.set_messages(stream=sys.stderr)
+    with redirect_stdout(sys.stderr):
+        return found | {"pymupdf4llm": sum(converted)}
 
 
 def mining(papers: list[Path], copies: int, cores: int, folder: Path) -> dict[str, float]:

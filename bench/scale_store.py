@@ -80,18 +80,22 @@ def _peak() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
 
+def _quietly(path: Path) -> duckdb.DuckDBPyConnection:
+    return duckdb.connect(path).execute("SET enable_progress_bar = false")
+
+
 def export(settings: unsolved.Settings, folder: Path) -> dict[str, float]:
     """Compare with COPY of the rows ready-made in one table, which has only to sort and write."""
     ours, theirs = folder / "ours.parquet", folder / "theirs.parquet"
     found = {"ours": seconds(lambda: unsolved.export(ours, settings, everything=True))}
-    with duckdb.connect(folder / "flat.duckdb") as flat:
+    with _quietly(folder / "flat.duckdb") as flat:
         flat.execute(f"""CREATE TABLE flat AS FROM read_parquet('{ours}', file_row_number = true)
             ORDER BY id; CHECKPOINT""")
     to = f"TO '{theirs}' (FORMAT parquet, COMPRESSION zstd)"
-    with duckdb.connect(folder / "flat.duckdb") as flat:
+    with _quietly(folder / "flat.duckdb") as flat:
         ordered = "SELECT * EXCLUDE file_row_number FROM flat ORDER BY paper_id, file_row_number"
         found["flat"] = seconds(lambda: flat.execute(f"COPY ({ordered}) {to}"))
-    with duckdb.connect(settings.db) as store:
+    with _quietly(settings.db) as store:
         query, _ = selecting.records(selecting.Filter())
         found["query"] = seconds(lambda: store.execute(f"COPY ({query}) {to}"))
     return found

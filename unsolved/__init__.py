@@ -1,25 +1,42 @@
 """Mine open problems from the mathematics literature. The names here are the public API."""
 
-from unsolved.api import (
-    backup,
-    crawl,
-    embeddings,
-    export,
-    import_file,
-    mine,
-    pairs,
-    problem,
-    problems,
-    search,
-    stats,
-    supply,
-)
-from unsolved.pipeline.report import Digest, Step, Summary
-from unsolved.records import Failure, Reason, State, Status, UnsolvedError
-from unsolved.settings import Settings
-from unsolved.store.publishing import Exported
-from unsolved.store.queries import Stats
-from unsolved.store.selecting import Filter
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from unsolved.api import (
+        backup,
+        crawl,
+        embeddings,
+        export,
+        import_file,
+        mine,
+        pairs,
+        problem,
+        problems,
+        search,
+        stats,
+        supply,
+    )
+    from unsolved.pipeline.report import Digest, Step, Summary
+    from unsolved.records import Failure, Reason, State, Status, UnsolvedError
+    from unsolved.settings import Settings
+    from unsolved.store.publishing import Exported
+    from unsolved.store.queries import Stats
+    from unsolved.store.selecting import Filter
+else:
+
+    def __getattr__(name: str) -> object:
+        """Import on first use, so that a command or a worker loads only what it runs."""
+        if name in __all__:
+            for module in ("records", "api"):
+                if found := getattr(import_module(f"unsolved.{module}"), name, None):
+                    return found
+        raise AttributeError(f"module 'unsolved' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "Digest",

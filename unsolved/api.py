@@ -14,6 +14,7 @@ from unsolved.store import queries, similar, vectors
 from unsolved.store.backup import copy_database, copy_files
 from unsolved.store.connection import now, opened, transaction
 from unsolved.store.publishing import Exported, publish
+from unsolved.store.queries import Stats
 from unsolved.store.selecting import ANY, Filter
 
 if TYPE_CHECKING:
@@ -109,7 +110,7 @@ def export(
     return publish(path, settings or load_settings(), where, everything, split, release)
 
 
-def stats(settings: Settings | None = None) -> queries.Stats:
+def stats(settings: Settings | None = None) -> Stats:
     with transaction(settings or load_settings()) as connection:
         return queries.stats(connection)
 

@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
+    BaseModel,
     BeforeValidator,
+    ConfigDict,
     Field,
     NonNegativeFloat,
     SecretStr,
     ValidationError,
-)
-from pydantic_settings import (
-    BaseSettings,
-    NoDecode,
-    PydanticBaseSettingsSource,
-    SettingsConfigDict,
-    SettingsError,
-    TomlConfigSettingsSource,
 )
 
 from unsolved.encoding import decode
@@ -34,9 +30,19 @@ ROLES = ("extractor", "refiner", "critic", "judge", "vision")
 _ASSUMED_PRICES = (5.0, 25.0)  # high, so that a budget errs on the safe side
 
 
-class _Toml(TomlConfigSettingsSource):
-    def _read_file(self, file_path: Any) -> dict[str, Any]:
-        return tomllib.loads(decode(file_path.read_bytes()))  # as Windows editors save it, too
+def _surroundings(names: Iterable[str]) -> dict[str, Any]:
+    """Read the file and the variables. pydantic-settings would, but takes 0.1 s to import."""
+    file = Path("unsolved.toml")
+    found = tomllib.loads(decode(file.read_bytes())) if file.is_file() else {}
+    variables = {name.lower(): text for name, text in os.environ.items()}
+    return found | {n: variables[f"unsolved_{n}"] for n in names if f"unsolved_{n}" in variables}
+
+
+def _json(value: Any) -> Any:
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        raise ValueError("a variable for it must be JSON") from None
 
 
 def _address(url: str) -> str:
@@ -72,13 +78,14 @@ def _listed(value: Any) -> Any:
 
 Address = Annotated[str, AfterValidator(_address)]
 Key = Annotated[SecretStr, AfterValidator(_secret)]
-Texts = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_listed)]
+Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Prices = Annotated[dict[str, tuple[NonNegativeFloat, NonNegativeFloat]], BeforeValidator(_json)]
 Category = Annotated[str, AfterValidator(_category)]
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="UNSOLVED_", toml_file="unsolved.toml", frozen=True, hide_input_in_errors=True
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, hide_input_in_errors=True, validate_default=True
     )
 
     db: Path = Path("unsolved.duckdb")
@@ -114,7 +121,7 @@ class Settings(BaseSettings):
     concurrency: int = Field(4, ge=1, le=256)
     model_timeout: float = Field(600, gt=0, le=86400)  # seconds
     structured_output: Literal["schema", "json", "text"] = "schema"
-    prices: dict[str, tuple[NonNegativeFloat, NonNegativeFloat]] = {}
+    prices: Prices = {}
     budget: float | None = Field(None, ge=0)  # dollars a run
     attempt_tokens: int = Field(16_000, ge=1)
     temperature: float | None = Field(None, ge=0, le=2)  # of attempts; else the server's own
@@ -123,7 +130,7 @@ class Settings(BaseSettings):
     batch_in: Path | None = None
     batch_out: Path | None = None
 
-    categories: Annotated[tuple[Category, ...], NoDecode, BeforeValidator(_listed)] = ("math",)
+    categories: Annotated[tuple[Category, ...], BeforeValidator(_listed)] = ("math",)
     zbmath_searches: Texts = (
         "cc:00A27",
         'ti:"open problems" | ti:"unsolved problems" | ti:"open questions" | ti:"problem session"',
@@ -147,16 +154,10 @@ class Settings(BaseSettings):
     largest_download: float = Field(100, gt=0)  # MB
     trusted_hosts: Texts = ()
 
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, _Toml(settings_cls)
+    if not TYPE_CHECKING:  # which then checks the arguments against the fields
+
+        def __init__(self, **given: Any) -> None:
+            super().__init__(**_surroundings(Settings.model_fields) | given)
 
     def model_for(self, role: str) -> str:
         return str(getattr(self, f"{role}_model") or self.model)
@@ -191,8 +192,6 @@ def load_settings(**flags: Any) -> Settings:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"unsolved.toml is not valid TOML: {error}") from None
-    except SettingsError as error:
-        raise UsageError(f"a variable must be JSON: {error}") from None
     except ValidationError as error:
         raise UsageError("; ".join(map(_explained, error.errors()))) from None
 

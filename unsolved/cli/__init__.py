@@ -6,44 +6,40 @@ import atexit
 import gc
 import signal
 import sys
-from importlib.metadata import version
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from unsolved.cli import adding, evaluating, publishing, reading, training
 from unsolved.cli.output import STOPPED, WRONG_USAGE, say
 from unsolved.records import StoppedError, UnsolvedError
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.command("mine")(adding.mine)
-app.command("crawl")(adding.crawl)
-app.command("import")(adding.import_file)
-app.command("review")(publishing.review)
-app.command("export")(publishing.export)
-app.command("search")(reading.search)
-app.command("show")(reading.show)
-app.command("stats")(reading.stats)
-app.command("backup")(reading.backup)
-app.command("attempt")(training.attempt)
-app.command("audit")(training.audit)
-app.command("train")(training.train)
-app.command("rate")(training.rate)
-app.command("eval")(evaluating.evaluate)
+_COMMANDS = {
+    "mine": "adding.mine",
+    "crawl": "adding.crawl",
+    "import": "adding.import_file",
+    "review": "publishing.review",
+    "export": "publishing.export",
+    "search": "reading.search",
+    "show": "reading.show",
+    "stats": "reading.stats",
+    "backup": "reading.backup",
+    "attempt": "training.attempt",
+    "audit": "training.audit",
+    "train": "training.train",
+    "rate": "training.rate",
+    "eval": "evaluating.evaluate",
+}
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         say(f"unsolved {version('unsolved')}")
         raise typer.Exit
 
 
-@app.callback()
 def _unsolved(
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -52,8 +48,28 @@ def _unsolved(
     """Mine open problems from the mathematics literature."""
 
 
+def _app(arguments: list[str]) -> typer.Typer:
+    """Load only the command that is named, if one is: most of a quick one's time is its start."""
+    app = typer.Typer(
+        callback=_unsolved,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name in _COMMANDS.keys() & arguments[:1] or _COMMANDS:
+        module, function = _COMMANDS[name].split(".")
+        app.command(name)(getattr(import_module(f"unsolved.cli.{module}"), function))
+    return app
+
+
 def main() -> None:
-    atexit.register(gc.freeze)  # a last collection would be a tenth of a quick command's time
+    # The libraries leave no garbage, and looking for some takes a fifth of a quick command's time.
+    gc.disable()
+    app = _app(sys.argv[1:])
+    gc.freeze()
+    gc.enable()
+    atexit.register(gc.freeze)
     # A service manager's request to stop is then handled as Ctrl-C is.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

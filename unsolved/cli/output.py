@@ -8,8 +8,10 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from unsolved import Step
+if TYPE_CHECKING:
+    from unsolved import Step
 
 SOME_FAILED, WRONG_USAGE, STOPPED = 1, 2, 3
 
