@@ -18,6 +18,7 @@ OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"]
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(1500)  # fifty processes, each started and then resumed
 def test_run_killed_at_fifty_points_ends_in_the_same_export(settings):
     shutil.copytree(EXAMPLES, "papers")
     Path("later").mkdir()
