@@ -1,5 +1,6 @@
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pymupdf
@@ -136,6 +137,15 @@ def scan():
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 def test_scan_is_recognised_and_goes_to_review():
     found = problems_in(scan(), "a.pdf")
+    assert any("trajectory of every positive integer" in p.original_question for p in found)
+    assert all(Reason.OCR_TEXT in reasons(problem) for problem in found)
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+def test_text_layer_whose_letters_share_one_glyph_is_read():
+    image = pymupdf.open(stream=EXAMPLE)[0].get_pixmap(dpi=200).tobytes("png")
+    layered = subprocess.check_output(["tesseract", "stdin", "stdout", "pdf"], input=image)
+    found = problems_in(layered, "a.pdf")
     assert any("trajectory of every positive integer" in p.original_question for p in found)
     assert all(Reason.OCR_TEXT in reasons(problem) for problem in found)
 

@@ -128,16 +128,18 @@ def _add_span(atoms: list[Atom], chars: tuple[Any, ...], font: Font) -> None:
     last = atoms[-1] if atoms else None
     word = None
     for code_point, glyph_id, (x, y), box in chars:
+        key = code_point, glyph_id  # an OCR layer draws every letter with one blank glyph
+        letter = letters.get(key)
         # Most glyphs only lengthen a word, so they are spared the tests below.
-        if word and glyph_id in letters and y == word.y and overlap < x - word.x1 < hair:
-            word.text += letters[glyph_id]
+        if word and letter and y == word.y and overlap < x - word.x1 < hair:
+            word.text += letter
             word.x1 = box[2]
             continue
-        glyph = glyphs.get((code_point, glyph_id))
+        glyph = glyphs.get(key)
         if glyph is None:
-            glyph = glyphs[code_point, glyph_id] = font.decode(code_point, glyph_id)
+            glyph = glyphs[key] = font.decode(code_point, glyph_id)
             if glyph.text in _LETTERS and glyph_id > 0 and not font.math:
-                letters[glyph_id] = glyph.text
+                letter = letters[key] = glyph.text
         text = glyph.text
         if not text:
             continue
@@ -150,7 +152,7 @@ def _add_span(atoms: list[Atom], chars: tuple[Any, ...], font: Font) -> None:
             if not font.math and overlap < x - last.x1 < reach and _runs_on(last.text, text):
                 last.text += text
                 last.x1 = box[2]
-                word = last if glyph_id in letters else None
+                word = last if letter else None
                 continue
             if not font.math and x < last.x1 + gap and _put_accent(atoms, text, x, box[2]):
                 last = atoms[-1]
@@ -160,7 +162,7 @@ def _add_span(atoms: list[Atom], chars: tuple[Any, ...], font: Font) -> None:
         right = max(box[2], x + glyph.reach * size) if text.isalpha() else box[2]
         last = Atom(text, font, size, x, right, y, top, bottom, spaced)
         atoms.append(last)
-        word = last if glyph_id in letters else None
+        word = last if letter else None
 
 
 def _runs_on(word: str, text: str) -> bool:

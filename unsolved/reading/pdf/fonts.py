@@ -54,7 +54,7 @@ class Font:
     alphabet: str = ""  # the LaTeX command for its letters in maths
     program: pymupdf.Font | None = None
     glyphs: dict[tuple[int, int], Glyph] = field(default_factory=dict)
-    letters: dict[int, str] = field(default_factory=dict)  # of prose, by glyph
+    letters: dict[tuple[int, int], str] = field(default_factory=dict)  # the glyphs of prose
 
     def decode(self, code_point: int, glyph_id: int) -> Glyph:
         text = chr(code_point) if 0 < code_point < 0x110000 else UNKNOWN
