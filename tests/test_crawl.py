@@ -148,6 +148,12 @@ def test_later_since_leaves_no_gap(services):
     assert unsolved.crawl().documents == 1
 
 
+def test_crawl_needs_no_address_for_the_hub(services, monkeypatch):
+    monkeypatch.delenv("UNSOLVED_HUB_URL")
+    services.publish("2603.00001", "Paper")
+    assert unsolved.crawl(since=MONDAY).documents == 1
+
+
 def test_dry_run_and_limit(services, settings, command):
     for number in range(3):
         services.publish(f"2603.0000{number}", f"Paper {number}", categories="math.NT")

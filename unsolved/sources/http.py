@@ -80,7 +80,7 @@ class Web:
         self._client = httpx.Client(
             headers={"User-Agent": agent, "Accept": "*/*"}, timeout=settings.request_timeout
         )
-        urls = (value for name, value in settings if name.endswith("_url"))
+        urls = (value for name, value in settings if name.endswith("_url") and value)
         self._trusted = {addresses.site(addresses.web_address(url)) for url in urls}
 
     def close(self) -> None:
