@@ -35,6 +35,8 @@ def test_irregular_headings(heading):
         "It would be interesting to know if the constant can be made explicit.",
         "I believe that the bound is sharp, but I don't know how to prove it.",
         "Whether every planar graph has this property remains an open question.",
+        "We surmise that every such sequence is eventually periodic.",
+        "On peut naturellement chercher à caractériser les groupes de ce type.",
     ],
 )
 def test_problem_in_prose_is_cut_from_its_paragraph(sentence):

@@ -141,14 +141,14 @@ HINTS = (
     "question", "problem", "unable", "not able", "could not", "cannot", "can not", "believe",
     "suspect", "expect", "unclear", "not clear", "likely", "plausib", "disproof", "would be",
     "guess", "remains", "clarif", "intéress", "ouvert", "savons", "ignore", "chercher", "demander",
+    "true that", "surmise", "speculate", "disprove", "sait pas", "undecided", "not been able",
 )  # fmt: skip
 _ALSO_HINTS = (
-    "not been able", "failed", "proof", "surmise", "speculate", "true that", "disprove", "sait pas",
-    "understood", "undecided", "determined", "be seen", "challenge", "not obvious", "not sure",
-    "probable", "would", "stay", "remain",
+    "failed", "proof", "understood", "determined", "be seen", "challenge", "not obvious",
+    "not sure", "probable", "would", "stay", "remain",
 )  # fmt: skip
 _ROUGH_STOP = re.compile(r"(?<=[a-z]{3}\.) (?=[A-Z])")
-_ROUGH_FORMULA = re.compile(r"(?<!\S)(?:(?![^\W\d]{2}|[aI] )\S+ )+")
+_ROUGH_FORMULA = re.compile(r"(?<!\S)(?:(?![^\W\d]{2}|[aàI] )\S+ )+")
 
 
 def hints(text: str, words: tuple[str, ...] = HINTS) -> bool:

@@ -9,7 +9,7 @@ from unsolved.agents import cues
 from unsolved.agents.candidates import Candidate
 from unsolved.agents.extractor import setting
 from unsolved.agents.paper import Paper, Sentence, keyword
-from unsolved.records import Form, Kind
+from unsolved.records import Form, Kind, Reason
 
 _LONGEST_SETUP = 3  # sentences
 # The sentence speaks of problems, without stating one.
@@ -71,7 +71,9 @@ def prose_problems(paper: Paper, found: list[Candidate]) -> list[Candidate]:
     taken = {sentence for candidate in found for sentence in candidate.sentences}
     stated = {index for candidate in found for index in candidate.blocks}
     problems: list[Candidate] = []
-    for sentence in paper.where(cues.may_pose):
+    # A scan's rough text runs words together, so its cues show only once it is typeset.
+    scanned = Reason.OCR_TEXT in paper.document.doubts
+    for sentence in paper.where(cues.hints if scanned else cues.may_pose):
         if sentence in taken or not _may_pose(paper, sentence, stated):
             continue
         strength = _strength(paper, sentence)
