@@ -69,6 +69,21 @@ def test_definitions_are_followed_and_stop_at_standard_notions():
             "Is the previous question decidable?",
             "every ladder planar",
         ),
+        (
+            "It is a wide open tower, or a WOT." + "\n\nMore text." * 4 + " As $X$ is a WOT, stop.",
+            "Is every WOT finite?",
+            "wide open tower",
+        ),
+        (
+            "A $k$-roomy set is one where any two members differ by $k$.",
+            "How many $k$-roomy families are there?",
+            "differ by",
+        ),
+        (
+            "Let $(A,B)$ be a ladder. A rung joins $A$ to $B$. It is called shaky if long.",
+            "Can every rung be shaky?",
+            "be a ladder",
+        ),
     ],
 )
 def test_what_the_question_points_at_is_put_before_it(before, asked, needed):
@@ -99,6 +114,7 @@ def test_section_title_of_a_collection_is_context():
         ("Is Theorem 7 sharp?", Reason.DANGLING_REFERENCE),
         ("Is the bound (4.2) sharp?", Reason.DANGLING_REFERENCE),
         ("Does our method extend to trees?", Reason.DANGLING_REFERENCE),
+        ("Is it true that the same method we use extends to trees?", Reason.DANGLING_REFERENCE),
         ("Is the graph in Figure 2 planar?", Reason.NEEDS_FIGURE),
     ],
 )

@@ -36,9 +36,8 @@ def defining_passage(paper: Paper, sentence: Sentence) -> tuple[Sentence, ...]:
         # "We call (P, R) a representation" leaves the sentence before to say what P and R are.
         names_only = _NAMES_ONLY.match(sentence.words) and passage == [sentence]
         sets_up = names_only or (_SETS_UP.match(before.words) and len(before.text) < 300)
-        if not (
-            _LEANS_BACK.match(passage[0].words) or (sets_up and _shares_letters(before, sentence))
-        ):
+        needed = sets_up and any(_shares_letters(before, taken) for taken in passage)
+        if not (needed or _LEANS_BACK.match(passage[0].words)):
             break
         passage.insert(0, before)
     following = paper.after(sentence, 6)

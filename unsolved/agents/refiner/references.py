@@ -62,6 +62,8 @@ _PAPERS_OWN = cues.pattern(
     r"(our|my) (\w+ ){0,2}(results?|methods?|proofs?|approach|techniques?|constructions?"
     r"|algorithms?"
     r"|analysis|arguments?|bounds?|theorems?|framework|setting|work|ideas?|model|examples?)",
+    r"the (same )?(method|proof|approach|technique|construction|algorithm|argument)s?"
+    r" (that |which )?we",
     r"(this|the present|the current) (paper|work|article|note|section|result|thesis)",
     r"(presented|developed|used|obtained|considered|described|discussed|studied) (here"
     r"|above|below)",

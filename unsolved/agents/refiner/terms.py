@@ -85,9 +85,11 @@ ACRONYM = re.compile(
 )
 _INTRODUCED = (
     r"(?:\((?:or |abbreviated |briefly,? )?(?:an? )?{0}s?(?: for short"
-    r"|,? in short)?[),;]|\b(?:or|an?|short) {0}s?[.,]|^\W*{0} (?:means|stands|is the|denotes)"
+    r"|,? in short)?[),;]|\b(?:or|short)(?: an?)? {0}s?[.,]|^\W*{0} (?:means|stands|is the|denotes)"
     r"|{0}s? for short|^\W*(?:An?|The) {0}[ -]\w+ is an?\b|\b{0} \([a-z])"
 )
+_MAYBE_INTRODUCED = r"\ban? {0}s?[.,]"  # "we call X an SFT", but also "as X is an SFT, ..."
+_PARAMETERISED = re.compile(r"¤-([a-z]{3,})")
 
 
 @dataclass(frozen=True)
@@ -135,11 +137,30 @@ class Glossary:
             gloss = min((d.sentence for d in shared if d.score >= 1.9), default=best.sentence)
             if asked and gloss < best.sentence and len(gloss.text) < _LONGEST_GLOSS and not covered:
                 yield Need(best.name, (gloss,), minor=True)
+        for word in dict.fromkeys(_PARAMETERISED.findall(words)):
+            if not any(term[0] == stem(word) for term in present):
+                yield from self._with_another_noun(word, sentences, origin)
         for acronym in dict.fromkeys(ACRONYM.findall(words)):
             if acronym not in word_list("standard.txt")["names"] and not re.match(
                 "Ma?c|De|Le", acronym
             ):
                 yield from self._spelled_out(acronym, sentences, origin)
+
+    def _with_another_noun(
+        self, word: str, sentences: tuple[Sentence, ...], origin: Sentence
+    ) -> Iterator[Need]:
+        """Yield what "k-sparse set" means, where the problem speaks of "k-sparse families"."""
+        term = (stem(word),)
+        definitions = [
+            definition
+            for other, found in self._terms.items()
+            if other[:1] == term and term not in self._standard
+            for definition in found
+            if definition.score > 2 and f"¤-{word}" in definition.sentence.words
+        ]
+        best = self._best(term, definitions, origin)
+        if best and best.sentence not in sentences:
+            yield Need(best.name, defining_passage(self._paper, best.sentence))
 
     def _best(
         self, term: Term, definitions: list[Definition], origin: Sentence
@@ -190,12 +211,13 @@ class Glossary:
 
     def _introducing(self, acronym: str) -> list[Sentence]:
         if acronym not in self._acronyms:
-            introduced = re.compile(_INTRODUCED.format(re.escape(acronym)))
-            self._acronyms[acronym] = [
-                sentence
-                for sentence in self._paper.where(lambda plain: acronym in plain)
-                if acronym in (bare := _MARKUP.sub("", sentence.text)) and introduced.search(bare)
-            ]
+            using = self._paper.where(lambda plain: acronym in plain)
+            bare = {sentence: _MARKUP.sub("", sentence.text) for sentence in using}
+            surely, maybe = (
+                [s for s, text in bare.items() if re.search(form.format(re.escape(acronym)), text)]
+                for form in (_INTRODUCED, _MAYBE_INTRODUCED)
+            )
+            self._acronyms[acronym] = surely or maybe
         return self._acronyms[acronym]
 
     def _with_initials(self, acronym: str, origin: Sentence) -> list[Sentence]:
@@ -281,11 +303,10 @@ def _definitions(paper: Paper, index: int) -> Iterator[Definition]:
         if _DEFINES_NOTHING.search(sentence.words) or len(sentence.words.split()) < 4:
             continue
         cued = bool(_DEFINING_WORD.search(sentence.words))
-        patterned = {
-            match["term"]: score
-            for pattern, score in (_DEFINING if cued else [])
-            for match in pattern.finditer(sentence.masked)
-        }
+        patterned: dict[str, float] = {}
+        for pattern, score in _DEFINING if cued else []:
+            for match in pattern.finditer(sentence.masked):
+                patterned[match["term"]] = max(score, patterned.get(match["term"], 0))
         for name, score in patterned.items():
             yield Definition(_bare(name), sentence, score + bonus)
         for start, end in block.content.emphasis:
