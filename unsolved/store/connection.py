@@ -6,7 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.resources import files
 from typing import Any
@@ -48,7 +48,9 @@ def opened(settings: Settings, create: bool = False) -> Iterator[Connection]:
         raise UsageError(f"there is no store at {settings.db}; run `unsolved mine`, or pass --db")
     try:
         with _ONE_THREAD, _connect(settings, create) as connection:
-            connection.execute("SET enable_progress_bar = false")  # it draws on standard output
+            # It draws on standard output. In Jupyter without widgets it is off and cannot be set.
+            with suppress(duckdb.InvalidInputException):
+                connection.execute("SET enable_progress_bar = false")
             _migrate(connection, settings)
             yield connection
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
