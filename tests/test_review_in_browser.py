@@ -38,6 +38,7 @@ def opened():
             page = browser.new_page()
             page.on("pageerror", errors.append)
             page.on("dialog", errors.append)
+            page.on("filechooser", lambda _: None)  # listening takes effect late; a key can beat it
             page.on("request", lambda r: r.url.startswith(tab.url) or errors.append(r.url))
             page.goto(tab.url + path)
             return page
