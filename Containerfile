@@ -15,8 +15,8 @@ RUN python -m venv /opt/venv \
     && pip install --no-cache-dir --constraint constraints.txt .
 
 # The embedding model is part of the image, so that no night depends on its download.
-RUN python -c "from sentence_transformers import SentenceTransformer as Model; \
-from unsolved import Settings; Model(Settings().embedding_model)" \
+RUN python -c "from unsolved import Settings; from unsolved.pipeline.dedup.encoders import encoder; \
+encoder(Settings().embedding_model, 'cpu')" \
     && useradd --uid 1000 --create-home unsolved \
     && install --directory --owner unsolved /data \
     && chown --recursive unsolved /opt/models

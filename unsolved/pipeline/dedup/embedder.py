@@ -6,11 +6,12 @@ import platform
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
-from typing import Any
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from unsolved.pipeline.dedup.encoders import Encoder, encoder
 from unsolved.records import Problem, StoppedError, UnreadableError, Wording
 from unsolved.settings import Settings
 
@@ -18,7 +19,6 @@ Vector = NDArray[np.float32]
 Vectors = dict[str, Vector]  # by text
 
 _SHARE = 64  # texts that a worker embeds in one call
-_CPU_BATCH, _GPU_BATCH = 4, 256  # on a processor, padding costs more than a large batch saves
 
 
 class Embedder:
@@ -65,21 +65,12 @@ def embed(texts: Iterable[str], model_name: str, device: str | None = None) -> V
     distinct = sorted(set(texts))
     if not distinct:
         return {}
-    model = _model(model_name, device)
+    model = encoder(model_name, device or _gpu() or "cpu")
     parts = [_parts(text, model) for text in distinct]
-    flat = [part for of_text in parts for part in of_text]
-    size = _CPU_BATCH if model.device.type == "cpu" else _GPU_BATCH
-    vectors = iter(
-        model.encode(flat, batch_size=size, normalize_embeddings=True, show_progress_bar=False)
-    )
+    vectors = iter(model.unit_vectors([part for of_text in parts for part in of_text]))
     sums = [np.sum([next(vectors) * len(part) for part in of_text], axis=0) for of_text in parts]
     units = ((total / np.linalg.norm(total)).astype(np.float32) for total in sums)
     return dict(zip(distinct, units, strict=True))
-
-
-def is_on_disk(model_name: str) -> bool:
-    """Tell whether a model loads without a download."""
-    return _local(model_name, "cpu") is not None
 
 
 def _by_length(text: str) -> tuple[int, str]:
@@ -99,36 +90,7 @@ def _gpu() -> str | None:
     return "mps" if torch.backends.mps.is_available() else None
 
 
-def _parts(text: str, model: Any) -> list[str]:
-    room = (model.max_seq_length or 512) - 8
-    encoded = model.tokenizer(
-        text, add_special_tokens=False, return_offsets_mapping=True, verbose=False
-    )
-    starts = [start for start, _ in encoded["offset_mapping"]]
-    cuts = [0, *starts[room::room], len(text)]
-    return [text[cuts[i] : cuts[i + 1]] for i in range(len(cuts) - 1)]
-
-
-def _local(name: str, device: str | None) -> Any:
-    from sentence_transformers import SentenceTransformer
-    from transformers.utils import logging
-
-    logging.disable_progress_bar()
-    logging.set_verbosity_error()
-    try:
-        return SentenceTransformer(name, device=device, local_files_only=True)
-    except Exception:  # not on disk yet; the libraries say so in many ways
-        return None
-
-
-@cache
-def _model(name: str, device: str | None) -> Any:
-    from sentence_transformers import SentenceTransformer
-
-    if (model := _local(name, device)) is not None:
-        return model
-    try:
-        return SentenceTransformer(name, device=device)
-    except Exception as error:
-        cause = str(error).split("\n")[0]
-        raise StoppedError(f"the embedding model {name} cannot be loaded: {cause}") from error
+def _parts(text: str, model: Encoder) -> list[str]:
+    room = model.most_tokens - 8
+    cuts = [0, *model.token_starts(text)[room::room], len(text)]
+    return [text[start:end] for start, end in pairwise(cuts)]

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 
-from unsolved.pipeline.dedup import embedder, index_file
+from unsolved.pipeline.dedup import embedder, encoders, index_file
 from unsolved.pipeline.doctor.check import Check
 from unsolved.records import StoppedError, UnsolvedError
 from unsolved.settings import Settings
@@ -80,7 +80,7 @@ def _disk(settings: Settings) -> Check:
 
 def _embedding_model(settings: Settings, offline: bool) -> Check:
     title, name = "embedding model", settings.embedding_model
-    if offline and not embedder.is_on_disk(name):
+    if offline and not encoders.is_on_disk(name):
         advice = "check embedding_model, and run once with a network to download it"
         return Check(title, "failed", f"{name} is not on this machine", advice)
     try:
