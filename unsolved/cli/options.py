@@ -19,7 +19,8 @@ Everything = Annotated[
     bool, typer.Option("--all", help="Every problem, whatever its state and status.")
 ]
 Subjects = Annotated[
-    list[str] | None, typer.Option("--subject", help="Part of an area, field or tag; repeatable.")
+    list[str] | None,
+    typer.Option("--subject", help="Part of an area, field or tag; math.CO; 05C. Repeatable."),
 ]
 Statuses = Annotated[list[Status] | None, typer.Option("--status", help="Repeatable.")]
 Day = Annotated[

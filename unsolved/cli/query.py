@@ -11,26 +11,24 @@ from typing import Annotated, Any, Literal
 import typer
 
 import unsolved
-from unsolved.cli.options import AsJson, Db, Statuses, Subjects
+from unsolved.cli.filtering import filtered
+from unsolved.cli.options import AsJson, Db
 from unsolved.cli.output import say, say_json
 from unsolved.settings import load_settings
+from unsolved.store.query.filters import ANY
 from unsolved.text.words import counted
 
 
+@filtered()
 def search(
     query: Annotated[list[str], typer.Argument(help='Words, "a phrase", or a description.')],
     by: Annotated[Literal["both", "meaning", "words"], typer.Option()] = "both",
-    subjects: Subjects = None,
-    statuses: Statuses = None,
-    state: Annotated[
-        unsolved.State | None, typer.Option(help="[default: accepted or to review]")
-    ] = None,
+    where: unsolved.Filter = ANY,
     limit: Annotated[int, typer.Option(min=1, max=1000, help="List at most this many.")] = 10,
     db: Db = None,
     as_json: AsJson = False,
 ) -> None:
     """Find problems by their words and their meaning."""
-    where = unsolved.Filter(subjects or (), statuses or (), [state] if state else ())
     records = unsolved.search(
         " ".join(query), load_settings(db=db), by=by, where=where, limit=limit
     )
@@ -77,13 +75,12 @@ def _say_wanted(counts: unsolved.Stats) -> None:
         say(f"  {work.id}  {work.title or '(no title)'}: {work.cause}")
 
 
+@filtered()
 def show(
     problem_id: Annotated[
         str | None, typer.Argument(metavar="[ID]", help="An id, or its start.")
     ] = None,
-    state: Annotated[
-        unsolved.State | None, typer.Option(help="List only problems in this state.")
-    ] = None,
+    where: unsolved.Filter = ANY,
     limit: Annotated[int, typer.Option(min=1, help="List at most this many.")] = 20,
     db: Db = None,
     as_json: AsJson = False,
@@ -94,16 +91,14 @@ def show(
         record = unsolved.problem(problem_id, settings)
         say_json(record) if as_json else say(f"{_brief(record)}\n\n{_provenance(record)}")
         return
-    records = unsolved.problems(
-        settings, where=unsolved.Filter(states=[state] if state else ()), limit=limit + 1
-    )
+    records = unsolved.problems(settings, where=where, limit=limit + 1)
     if as_json:
         say_json(records[:limit])
         return
     say("\n\n".join(_brief(record) for record in records[:limit]) or "No problems.")
     if len(records) > limit:
         say("\nThere are more; raise --limit to see them.")
-    if state is unsolved.State.NEEDS_REVIEW:
+    if where == unsolved.Filter(states=[unsolved.State.NEEDS_REVIEW]):
         _say_wanted(unsolved.stats(settings))
 
 

@@ -13,7 +13,7 @@ from unsolved.records import State
 from unsolved.settings import Settings
 from unsolved.store.db.connection import transaction
 from unsolved.store.problems import vectors
-from unsolved.store.query import queries
+from unsolved.store.query import queries, word_search
 from unsolved.store.query.filters import Filter
 
 By = Literal["both", "meaning", "words"]
@@ -64,7 +64,7 @@ def _cleaned(query: str, wanted: Filter) -> tuple[str, Filter]:
 
 def _by_words(query: str, wanted: Filter, limit: int, settings: Settings) -> list[str]:
     with transaction(settings) as connection:
-        return queries.with_words(connection, wanted, query, limit)
+        return word_search.ranked(connection, wanted, query, limit)
 
 
 def _by_meaning(

@@ -47,3 +47,7 @@ class PendingError(UnsolvedError):
 class Failure:
     source: str
     cause: str
+
+
+class NoMatchWarning(UserWarning):
+    """A value of a filter matches no problem in the store, and so may be misspelt."""

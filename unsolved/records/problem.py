@@ -108,6 +108,22 @@ class Subject:
 
 
 @dataclass(frozen=True)
+class Quote:
+    text: str
+    page: int | None = None
+
+
+@dataclass(frozen=True)
+class Background:
+    """What a paper says beside a problem. All of it is the paper's own text."""
+
+    credit: Quote | None = None  # the sentence that says whose it is
+    is_own: bool = False  # the paper's authors say that they pose it
+    references: tuple[str, ...] = ()  # the entries of its bibliography that the credit cites
+    known: tuple[Quote, ...] = ()  # results and bounds
+
+
+@dataclass(frozen=True)
 class Problem:
     """One problem as the agents leave it. The store gives it an id and a state."""
 
@@ -132,6 +148,7 @@ class Problem:
     confidence: float | None = None  # the chance that the record is usable
     problem_confidence: float | None = None  # the chance that it is a real problem
     measures: tuple[tuple[str, float], ...] = ()  # that `confidence` was weighed from
+    background: Background | None = None
 
 
 @dataclass(frozen=True)

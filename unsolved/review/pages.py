@@ -20,6 +20,7 @@ from unsolved.store.models import attempts
 from unsolved.store.query import queries, review_log, review_papers, review_queue
 from unsolved.store.query.filters import ANY
 from unsolved.store.works import queue
+from unsolved.text.search_terms import terms_in
 
 router = APIRouter()
 
@@ -62,7 +63,7 @@ def browse(
         is_known = not wanted.paper or review_papers.any_named(connection, wanted.paper)
     facts = {"found": found, "matches": matches, "is_known": is_known, "by": by}
     paging = _paging(request, part, matches.total)
-    return page("browse.html", who=desk.who, terms=queries.terms_in(q), **facts, **paging)
+    return page("browse.html", who=desk.who, terms=[t.text for t in terms_in(q)], **facts, **paging)
 
 
 @router.get("/papers")

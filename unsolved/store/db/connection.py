@@ -175,6 +175,10 @@ def _migrate(connection: Connection, settings: Settings) -> None:
     for number, script in enumerate(scripts[version:], start=version + 1):
         connection.execute(script)
         connection.execute("INSERT INTO schema_version VALUES (?, ?)", [number, now()])
+    # SQL cannot stem words. The module is imported here because it imports this one.
+    from unsolved.store.query import word_index
+
+    word_index.complete(connection)
     connection.commit()
 
 

@@ -45,6 +45,7 @@ def columns(problem: Problem, source: str, url: str | None, title: str | None) -
         "confidence": problem.confidence,
         "problem_confidence": problem.problem_confidence,
         "measures": json.dumps(dict(problem.measures)) if problem.measures else None,
+        "background": problem.background and json.dumps(asdict(problem.background)),
     }
     return {
         "source": source,

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 
 from unsolved.records import Likeness, Pair, Reason, State
 from unsolved.store.db.connection import Connection, insert, rows
+from unsolved.store.query import word_index
 
 # A person's verdict on a pair stands in place of dedup's.
 _BINDING_PAIRS = """
@@ -147,6 +148,7 @@ def settle(connection: Connection, ids: Collection[str]) -> None:
         f"DELETE FROM review_items WHERE other_id NOTNULL AND {in_group}", [list(group)]
     )
     insert(connection, "states", [asdict(standing) for standing in standings])
+    word_index.follow(connection, group)
     why = {(pair.first, pair.second): pair.why for pair in pairs}
     items = [
         {

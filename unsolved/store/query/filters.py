@@ -7,9 +7,11 @@ from dataclasses import asdict, dataclass
 from datetime import date
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, Literal
 
 from unsolved.records import Reason, State, Status, UsageError
+from unsolved.store.query import names, subject_codes, word_scores
+from unsolved.text.search_terms import terms_in
 
 # "cc-by" for Creative Commons' address and for OpenAlex's "cc-by" alike.
 LICENSE = r"""regexp_replace(regexp_replace(regexp_replace(regexp_replace(regexp_replace(
@@ -17,25 +19,8 @@ LICENSE = r"""regexp_replace(regexp_replace(regexp_replace(regexp_replace(regexp
     '.*creativecommons\.org/licenses/([a-z-]+).*', 'cc-\1'), '.*publicdomain/zero.*', 'cc0'),
     '.*publicdomain.*', 'public-domain'), '.*arxiv\.org/licenses/.*', 'arxiv'), '-\d\.\d$', '')"""
 IS_PENDING = "problem_id IN (SELECT problem_id FROM pending_changes)"
-FOLDED = "translate(lower(strip_accents({})), '‐‑‒–—−’', '------''')"
-_TITLE = rf"regexp_replace(regexp_replace({FOLDED}, '-+', '-', 'g'), '\s+', ' ', 'g')"
-# "1312.1278" of "arXiv:1312.1278v1 [math.CO]", or of its address; and a DOI alike.
-_BARE_ID = r"""regexp_replace(lower($paper),
-    '^((https?://)?[a-z.]*(arxiv|doi)\.org/((abs|pdf)/)?|(arxiv|doi): ?)'
-    || '|(v\d+)?(\.pdf)?( ?\[.*\])?$',
-    '', 'g')"""
-NAMED_WORKS = rf"""SELECT id FROM works
-    WHERE $paper IN (id, locator) OR lower($paper) = lower(doi)
-    OR {_BARE_ID} IN (id, lower(arxiv_id), lower(doi))
-    OR contains({_TITLE.format("title")}, {_TITLE.format("$paper")})
-    OR id IN (SELECT work_id FROM readings
-        WHERE ends_with('/' || lower(source), '/' || lower($paper))
-        OR source = $paper
-        OR regexp_replace(parse_filename(lower(source)), '(\.[a-z]+)+$', '') = lower($paper))"""
 _LIVE = "SELECT problem_id, revision AS number FROM states WHERE state <> 'superseded'"
 _CONDITIONS = {
-    "subjects": """len(list_filter($subjects, lambda subject:
-        contains(lower(concat_ws(' / ', area, field, tag)), lower(subject)))) > 0""",
     "statuses": "list_contains($statuses, status)",
     "states": f"""(list_contains($states, state) OR list_contains($states, 'needs_review')
         AND state = 'accepted' AND (reasons <> [] OR {IS_PENDING}))""",
@@ -44,23 +29,47 @@ _CONDITIONS = {
     "licenses": f"""{LICENSE.format("license")}
         IN (SELECT {LICENSE.format("name")} FROM unnest($licenses) t(name))""",
     "reviewed": "$reviewed AND problem_id IN (SELECT problem_id FROM reviews)",
-    "paper": f"work_id IN ({NAMED_WORKS})",
+    "paper": f"work_id IN ({names.NAMED_WORKS})",
     "reason": f"(list_contains(reasons, $reason) OR $reason = 'status_change' AND {IS_PENDING})",
     "min_confidence": "confidence >= $min_confidence",
     "min_problem_confidence": "problem_confidence >= $min_problem_confidence",
     "found_on": """problem_id IN
         (SELECT problem_id FROM revisions WHERE number = 1 AND created_at::DATE = $found_on)""",
+    "added_since": """problem_id IN
+        (SELECT problem_id FROM revisions WHERE number = 1 AND created_at >= $added_since)""",
+}
+_LISTS = ("subjects", "statuses", "states", "licenses", "ids", "authors")
+# The works that state a problem or a duplicate of it, and those that claim to settle one of them.
+PAPER_COUNTS = """WITH members AS (
+        SELECT duplicate_of AS kept, problem_id FROM states WHERE state = 'duplicate'
+        UNION SELECT duplicate_of, duplicate_of FROM states WHERE state = 'duplicate'
+        UNION SELECT problem_id, problem_id FROM later_evidence
+        WHERE problem_id NOT IN (SELECT problem_id FROM states WHERE state = 'duplicate')),
+    cited AS (SELECT id AS problem_id, work_id FROM problems
+        UNION ALL SELECT problem_id, work_id FROM later_evidence)
+    SELECT problem_id, paper_count FROM members JOIN (
+        SELECT kept, count(DISTINCT work_id)::INTEGER AS paper_count
+        FROM members JOIN cited USING (problem_id) GROUP BY kept) USING (kept)"""
+_IN_PAPERS = "work_id, position, problem_id"
+_SORTS = {
+    "papers": f"""coalesce((SELECT paper_count FROM ({PAPER_COUNTS}) c
+        WHERE c.problem_id = chosen.problem_id), 1) DESC""",
+    "added": """(SELECT min(created_at) FROM revisions r
+        WHERE r.problem_id = chosen.problem_id AND r.number = 1) DESC""",
+    "date": "published DESC NULLS LAST",
+    "confidence": "confidence DESC NULLS LAST",
 }
 _CHANCES = ("min_confidence", "min_problem_confidence")
 
 Query = tuple[str, dict[str, Any]]
+Sort = Literal["papers", "added", "date", "confidence"]
 
 
 @dataclass(frozen=True)
 class Filter:
     """Which problems are wanted. A problem must meet every part, and any one item of a part."""
 
-    subjects: Collection[str] = ()  # part of an area, field or tag
+    subjects: Collection[str] = ()  # part of an area, field or tag; a category; an MSC code
     statuses: Collection[Status] = ()
     states: Collection[State] = ()  # `needs_review` includes the accepted with a pending reason
     since: date | None = None  # of the paper
@@ -73,8 +82,17 @@ class Filter:
     min_confidence: float | None = None
     min_problem_confidence: float | None = None
     found_on: date | None = None  # the day, in UTC, on which it was first stored
+    ids: Collection[str] = ()  # of problems, whole or their starts; or an import's own
+    authors: Collection[str] = ()  # of the paper
+    added_since: date | None = None  # first stored on that day, in UTC, or later
+    search: str | None = None  # words and "phrases" that it must have, or an id
+    sort: Sort | None = None  # the most or the latest first. It leaves no problem out
 
     def __post_init__(self) -> None:
+        if self.sort and self.sort not in _SORTS:
+            raise UsageError(f"sort is {self.sort!r}: it must be one of {', '.join(_SORTS)}")
+        if self.since and self.until and self.since > self.until:
+            raise UsageError(f"since, {self.since}, is after until, {self.until}")
         for name in _CHANCES:
             least = getattr(self, name)
             if least is not None and not (isinstance(least, int | float) and 0 <= least <= 1):
@@ -102,26 +120,73 @@ def exported(wanted: Filter, everything: bool) -> str:
 
 def problems(wanted: Filter, also: str = "true", **parameters: Any) -> Query:
     """`also` is a further condition, with its parameters."""
-    given = parts(wanted)
-    for name in ("subjects", "statuses", "states", "licenses"):
-        given |= {name: [given[name]]} if isinstance(given.get(name), str) else {}
-    conditions = " AND ".join([*(_CONDITIONS[name] for name in given), f"({also})"])
-    return f"SELECT * FROM ({_script('problems')}) WHERE {conditions}", given | parameters
+    conditions = [f"({also})"]
+    for name, part in parts(wanted).items():
+        if name != "sort":
+            items = [part] if name in _LISTS and isinstance(part, str) else part
+            condition, given = _condition(name, items)
+            conditions.append(f"({condition})")
+            parameters |= given
+    return f"SELECT * FROM ({_script('problems')}) WHERE {' AND '.join(conditions)}", parameters
+
+
+def order(sort: Sort | None, otherwise: str = _IN_PAPERS) -> str:
+    """Return what follows ORDER BY, for a query of `problems` that is named `chosen`."""
+    return f"{_SORTS[sort]}, {otherwise}" if sort else otherwise
 
 
 def records(wanted: Filter, also: str = "true", **parameters: Any) -> Query:
-    """Return the exported columns, in a fixed order."""
+    """Return the exported columns, in the filter's order or else in that of the papers."""
     chosen, parameters = problems(wanted, also, **parameters)
-    return f"WITH chosen AS ({chosen}), live AS ({_LIVE}),\n{_script('records')}", parameters
+    start = f"WITH chosen AS ({chosen}), live AS ({_LIVE}), counts AS ({PAPER_COUNTS})"
+    return (
+        f"{start},\n{_script('names')},\n{_script('records')}ORDER BY {order(wanted.sort)}",
+        parameters,
+    )
 
 
 def links() -> str:
-    """Return every pair of related problems, where a record shows only its first twenty."""
-    script = _script("records")
-    start = script[: script.index(",\nrelated AS")]
-    return (
-        f"WITH live AS ({_LIVE}), chosen AS (FROM live),\n{start} SELECT problem_id, id FROM links"
-    )
+    """Return pairs that connect all related problems, where a record shows only twenty."""
+    return f"""WITH live AS ({_LIVE}), {_script("names")}
+        SELECT first, second FROM pairs SEMI JOIN live ON first = problem_id
+        UNION ALL SELECT second, first FROM pairs SEMI JOIN live ON second = problem_id
+        UNION ALL FROM (SELECT problem_id, min(problem_id) OVER (PARTITION BY reason, key) AS id
+            FROM shared) WHERE problem_id <> id"""
+
+
+def with_id(query: str) -> Query:
+    """Return the problems that a search names: by their own ids, or by any of their paper's."""
+    found = f"""SELECT id AS problem_id FROM problems
+        WHERE starts_with(id, lower($named)) AND len($named) >= 6 OR source_id = $named
+        OR work_id IN ({names.works_with_id("named")})"""
+    return found, {"named": query.strip()}
+
+
+def _condition(name: str, part: Any) -> Query:
+    if name == "search":
+        return _having(part)
+    if name == "ids":
+        given = [key.strip() for key in part]
+        lengths = sorted({len(key) for key in given if key})
+        keys = ["source_id", *(f"left(problem_id, {length})" for length in lengths)]
+        among = "IN (SELECT unnest($ids::VARCHAR[]))"
+        spelled = [*given, *(key.lower() for key in given)]
+        return " OR ".join(f"{key} {among}" for key in keys), {name: spelled}
+    of_one = {"subjects": subject_codes.condition, "authors": names.by_author}.get(name)
+    if not of_one:
+        return _CONDITIONS[name], {name: part}
+    each = [of_one(item, f"{name}{at}") for at, item in enumerate(part)]
+    parameters = {key: given for _, own in each for key, given in own.items()}
+    return " OR ".join(f"({condition})" for condition, _ in each), parameters
+
+
+def _having(search: str) -> Query:
+    scores, parameters = word_scores.scores(terms_in(search), "word")
+    found = f"SELECT problem_id FROM indexed SEMI JOIN ({scores}) USING (number)"
+    if names.may_be_an_id(search):
+        named, own = with_id(search)
+        found, parameters = f"{found} UNION ALL {named}", parameters | own
+    return f"problem_id IN ({found})", parameters
 
 
 @cache

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from unsolved.records import Failure, Posed
 from unsolved.store.db.connection import Connection, Row, rows, value
 from unsolved.store.models import ledger
 from unsolved.store.query import filters
-from unsolved.store.query.filters import FOLDED, Filter
+from unsolved.store.query.filters import Filter
 from unsolved.store.works import forgotten, queue
 
 # The problems whose reasons for review a model may lift by doing them again.
@@ -21,7 +20,6 @@ _DOUBTED = """SELECT id, work_id, label, question, position FROM states s
     WHERE state = 'needs_review' AND form <> 'imported' AND NOT list_has_any(reasons, ['withdrawn'])
     AND NOT list_has_all(['doubtful_duplicate', 'damaged_file', 'ocr_text', 'paper_changed'],
         reasons)"""
-_PHRASE_OR_WORD = re.compile(r'"([^"]+)"|([^\s"]+)')  # "planar", or several words in quotes
 
 
 @dataclass(frozen=True)
@@ -53,8 +51,8 @@ def records(connection: Connection, wanted: Filter, id_prefix: str, limit: int |
     chosen, parameters = filters.problems(
         wanted, "starts_with(problem_id, $start)", start=id_prefix
     )
-    first = f"SELECT problem_id FROM ({chosen}) ORDER BY work_id, position, problem_id LIMIT $limit"
-    query, _ = filters.records(Filter(), f"problem_id IN ({first})")
+    first = f"SELECT problem_id FROM ({chosen}) chosen ORDER BY {filters.order(wanted.sort)}"
+    query, _ = filters.records(Filter(sort=wanted.sort), f"problem_id IN ({first} LIMIT $limit)")
     return rows(connection, query, parameters | {"limit": limit})
 
 
@@ -64,34 +62,9 @@ def records_of(connection: Connection, ids: Sequence[str]) -> list[Row]:
     return sorted(found, key=lambda record: ids.index(record["id"]))
 
 
-def terms_in(query: str) -> list[str]:
-    return [phrase or word for phrase, word in _PHRASE_OR_WORD.findall(query)][:50]
-
-
 def how_many(connection: Connection, wanted: Filter) -> int:
     chosen, parameters = filters.problems(wanted)
     return int(rows(connection, f"SELECT count(*) AS n FROM ({chosen})", parameters)[0]["n"])
-
-
-def with_words(connection: Connection, wanted: Filter, query: str, limit: int) -> list[str]:
-    """Return the problems that have every word or "quoted phrase", best those in the question."""
-    terms = terms_in(query)
-    text = "concat_ws(' ', problem_id, label, statement, question, title, attributed_to, names)"
-    named = {f"term{n}": term for n, term in enumerate(terms)}
-
-    def count_in(column: str) -> str:
-        folded = FOLDED.format(column)
-        has = (f"contains({folded}, {FOLDED.format(f'${name}')})::INTEGER" for name in named)
-        return " + ".join(["0", *has])
-
-    chosen, parameters = filters.problems(wanted, f"{count_in(text)} = {len(terms)}", **named)
-    order = f"({count_in('question')})::DOUBLE DESC, created_at::DATE DESC, work_id, position"
-    found = rows(
-        connection,
-        f"SELECT problem_id FROM ({chosen}) ORDER BY {order}, problem_id LIMIT {limit:d}",
-        parameters,
-    )
-    return [row["problem_id"] for row in found]
 
 
 def count_states(connection: Connection, ids: Collection[str]) -> dict[str, int]:

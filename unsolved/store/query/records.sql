@@ -1,22 +1,25 @@
 -- The exported columns of the problems in `chosen`, which the caller defines.
-shared AS (
-    SELECT problem_id, 'same_name' AS reason,
-        regexp_replace(lower(strip_accents(unnest(names))), '[''’]s\b|[^a-z0-9]', '', 'g') AS key
-    FROM revisions SEMI JOIN live USING (problem_id, number) WHERE names <> []
-    UNION ALL
-    -- An origin without a year is only a surname.
-    SELECT problem_id, 'same_origin', lower(strip_accents(unnest(
-        list_filter(origins, lambda origin: regexp_matches(origin, '\d{4}$')))))
-    FROM revisions SEMI JOIN live USING (problem_id, number) WHERE origins <> []
+listed AS (SELECT problem_id FROM states WHERE state IN ('accepted', 'needs_review')),
+own_names AS (FROM shared SEMI JOIN chosen USING (problem_id)),
+near AS (
+    FROM (SELECT first AS problem_id, second AS id, similarity FROM pairs
+        UNION ALL SELECT second, first, similarity FROM pairs)
+    SEMI JOIN chosen USING (problem_id)
+),
+-- A record shows twenty, so of the thousands that may share a name only the first few can be shown.
+first_named AS (
+    SELECT reason, key, unnest(min(DISTINCT problem_id, 21)) AS id
+    FROM shared SEMI JOIN own_names USING (reason, key) SEMI JOIN listed USING (problem_id)
+    GROUP BY reason, key
 ),
 links AS (
-    SELECT first AS problem_id, second AS id, 'near' AS reason, similarity FROM pairs
+    SELECT problem_id, id, 'near' AS reason, similarity FROM near
     UNION ALL
-    SELECT second, first, 'near', similarity FROM pairs
+    SELECT problem_id, id, a.reason, NULL FROM near JOIN own_names a USING (problem_id)
+    SEMI JOIN shared b ON b.problem_id = near.id AND b.reason = a.reason AND b.key = a.key
     UNION ALL
-    SELECT a.problem_id, b.problem_id, reason, NULL
-    FROM (FROM shared SEMI JOIN chosen USING (problem_id)) a JOIN shared b USING (reason, key)
-    WHERE a.problem_id <> b.problem_id
+    SELECT problem_id, id, reason, NULL FROM own_names JOIN first_named USING (reason, key)
+    WHERE problem_id <> id
 ),
 related AS (
     SELECT problem_id,
@@ -24,8 +27,7 @@ related AS (
             ORDER BY reasons = ['near'], similarity DESC NULLS LAST, id)[:20] AS related
     FROM (
         SELECT problem_id, id, list_sort(list(DISTINCT reason)) AS reasons, max(similarity) AS similarity
-        FROM links SEMI JOIN chosen USING (problem_id)
-        WHERE id IN (SELECT problem_id FROM states WHERE state IN ('accepted', 'needs_review'))
+        FROM links WHERE id IN (FROM listed)
         GROUP BY ALL
     )
     GROUP BY problem_id
@@ -114,8 +116,10 @@ SELECT
     coalesce(supplied_definitions, []) AS supplied_definitions,
     confidence,
     problem_confidence,
-    coalesce(distinct_from, []) AS distinct_from
+    coalesce(distinct_from, []) AS distinct_from,
+    coalesce(paper_count, 1) AS paper_count
 FROM chosen
+LEFT JOIN counts USING (problem_id)
 LEFT JOIN kept_apart USING (problem_id)
 LEFT JOIN related USING (problem_id)
 LEFT JOIN later USING (problem_id)
@@ -123,4 +127,3 @@ LEFT JOIN details USING (problem_id)
 LEFT JOIN vouched USING (problem_id)
 LEFT JOIN reviewed USING (problem_id)
 LEFT JOIN ratings rated USING (problem_id, statement)
-ORDER BY work_id, position, problem_id

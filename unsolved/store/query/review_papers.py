@@ -7,6 +7,7 @@ import json
 from unsolved.store.db.connection import Connection, Row, rows
 from unsolved.store.query import filters
 from unsolved.store.query.filters import Filter
+from unsolved.store.query.names import NAMED_WORKS
 
 _REMEMBERED = "id NOT IN (SELECT work_id FROM forgotten WHERE work_id NOTNULL)"
 
@@ -20,7 +21,7 @@ def named(connection: Connection, paper: str, start: int, most: int) -> tuple[li
             FROM readings GROUP BY ALL) USING (id)
         LEFT JOIN (SELECT work_id AS id, count(*) AS problems FROM problems
             JOIN states ON id = problem_id WHERE state <> 'superseded' GROUP BY ALL) USING (id)
-        WHERE (source NOTNULL OR problems > 0) AND ($paper = '' OR id IN ({filters.NAMED_WORKS}))
+        WHERE (source NOTNULL OR problems > 0) AND ($paper = '' OR id IN ({NAMED_WORKS}))
         AND {_REMEMBERED}
         ORDER BY read_at DESC NULLS LAST, id LIMIT {most:d} OFFSET {start:d}"""
     found = rows(connection, query, {"paper": paper})
@@ -28,7 +29,7 @@ def named(connection: Connection, paper: str, start: int, most: int) -> tuple[li
 
 
 def any_named(connection: Connection, paper: str) -> bool:
-    return bool(rows(connection, f"{filters.NAMED_WORKS} LIMIT 1", {"paper": paper}))
+    return bool(rows(connection, f"{NAMED_WORKS} LIMIT 1", {"paper": paper}))
 
 
 def work(connection: Connection, work_id: str) -> Row | None:

@@ -11,6 +11,7 @@ from unsolved.records import Reason
 from unsolved.store.db.connection import Connection, Row, rows
 from unsolved.store.query import filters
 from unsolved.store.query.filters import IS_PENDING, Filter
+from unsolved.store.query.names import NAMED_WORKS
 
 Order = Literal["kind", "chance"]
 
@@ -48,13 +49,13 @@ def in_paper(connection: Connection, work_id: str, wanted: Filter) -> list[Row]:
 
 
 def wanted_works(connection: Connection, wanted: Filter) -> list[str]:
-    if replace(wanted, reason=None, paper=None) != Filter() or wanted.reason not in (
+    if replace(wanted, reason=None, paper=None, sort=None) != Filter() or wanted.reason not in (
         None,
         Reason.NO_FULL_TEXT,
     ):
         return []
     query = f"""SELECT work_id FROM review_items WHERE reason = 'no_full_text'
-        AND ($paper = '' OR work_id IN ({filters.NAMED_WORKS})) ORDER BY work_id"""
+        AND ($paper = '' OR work_id IN ({NAMED_WORKS})) ORDER BY work_id"""
     return [row["work_id"] for row in rows(connection, query, {"paper": wanted.paper or ""})]
 
 

@@ -9,6 +9,7 @@ from unsolved.records import Metadata, Origin, Reason, Work
 from unsolved.store.db.connection import Connection, Row, insert, rows, value
 from unsolved.store.problems import states
 from unsolved.store.problems.identity import digest
+from unsolved.store.query import word_index
 from unsolved.text.encoding import harmless
 from unsolved.text.titles import same_title, same_work, share_an_author
 
@@ -105,11 +106,18 @@ def _classes(metadata: Metadata) -> tuple[tuple[str, ...], ...]:
 
 def update(connection: Connection, new: Row, aliases: Sequence[str]) -> None:
     old = rows(connection, "DELETE FROM works WHERE id = ? RETURNING *", new["id"])
-    insert(connection, "works", [_combined(old[0], new) if old else new])
+    row = _combined(old[0], new) if old else new
+    insert(connection, "works", [row])
+    if old and _heading(row) != _heading(old[0]):
+        word_index.follow_work(connection, new["id"])
     connection.execute(
         "INSERT INTO aliases SELECT unnest(?::VARCHAR[]), ? EXCEPT SELECT * FROM aliases",
         [list(aliases), new["id"]],
     )
+
+
+def _heading(row: Row) -> tuple[str | None, ...]:
+    return row["title"], *(row["authors"] or ())
 
 
 def unite(connection: Connection, ids: Sequence[str]) -> str:
@@ -124,6 +132,8 @@ def unite(connection: Connection, ids: Sequence[str]) -> str:
         _move(connection, other["id"], kept["id"])
         own = {name: kept[name] for name in ("id", "version", "published") if kept[name]}
         update(connection, other | own | {"license": None, "reclassified": True}, ())
+    if others:
+        word_index.follow_work(connection, kept["id"])
     if others and value(connection, "SELECT 1 FROM readings WHERE work_id = ?", kept["id"]):
         set_paywalled(connection, kept["id"], False)
     return str(kept["id"])

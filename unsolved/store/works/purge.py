@@ -6,6 +6,7 @@ from unsolved.settings import Settings
 from unsolved.store.db.connection import Connection, opened, rows
 from unsolved.store.db.copies import copy_database
 from unsolved.store.db.drafts import written
+from unsolved.store.query import word_index
 from unsolved.store.works.forgotten import Target
 
 _AMONG = "IN (SELECT unnest($1::VARCHAR[]))"
@@ -26,6 +27,7 @@ def erase(connection: Connection, target: Target) -> None:
     read = rows(connection, "SELECT source FROM readings WHERE work_id = ?", work)
     attempts = [r["id"] for r in rows(connection, f"FROM attempts WHERE task_id {_AMONG}", ids)]
     sources = [target.name, *ids, *attempts, *(row["source"] for row in read)]
+    word_index.drop(connection, ids)
     query = """SELECT table_name, column_name FROM duckdb_columns() SEMI JOIN duckdb_tables()
         USING (table_oid) WHERE column_name IN ('problem_id', 'attempt_id')"""
     for table, column in connection.execute(query).fetchall():
