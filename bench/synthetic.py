@@ -7,6 +7,7 @@ import pyarrow
 
 import unsolved
 from unsolved.store.db.connection import transaction, value
+from unsolved.store.query import word_index
 
 ROOT = Path(__file__).parents[1]
 DIMENSIONS = 384
@@ -58,6 +59,7 @@ def fill(settings: unsolved.Settings, count: int, embedded: int) -> None:
             FROM copies WHERE i % 3 = 0;
             INSERT INTO states SELECT new_id, 1, if(i % 3 = 0, 'needs_review', 'accepted'),
                 if(i % 3 = 0, ['undefined_term'], []), NULL, NULL FROM copies""")
+        word_index.complete(store)
     for start in range(0, embedded, _CHUNK):
         both = clustered(min(_CHUNK, embedded - start), start)
         columns = {name: [v.tobytes() for v in both[:, at]] for at, name in enumerate("qs")}
@@ -66,3 +68,10 @@ def fill(settings: unsolved.Settings, count: int, embedded: int) -> None:
             last = value(store, "SELECT max(number) FROM embeddings")
             store.execute(f"""INSERT INTO embeddings
                 SELECT {last} + i + 1, md5(({start} + i)::VARCHAR)[:16], q, s FROM packed""")
+
+
+def share_a_name(settings: unsolved.Settings, count: int) -> None:
+    """Give some problems one name, as the papers on a famous conjecture do."""
+    with transaction(settings) as store:
+        store.execute(f"""UPDATE revisions SET names = ['Synthetic conjecture'] WHERE problem_id IN
+            (SELECT problem_id FROM states ORDER BY problem_id LIMIT {count})""")

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Any, Literal
 from unsolved.pipeline.report import Digest, Step, Summary
 from unsolved.publishing.export import Exported, publish
 from unsolved.records import UsageError
+from unsolved.records.errors import NoMatchWarning
 from unsolved.settings import Settings, load_settings
-from unsolved.store.db.connection import transaction
+from unsolved.store.db.connection import Connection, transaction
 from unsolved.store.problems import similar, vectors
-from unsolved.store.query import queries
+from unsolved.store.query import misses, queries
+from unsolved.store.query.dossier import Dossier, dossiers
 from unsolved.store.query.filters import ANY, Filter
 from unsolved.store.query.queries import Stats
 
@@ -142,7 +144,8 @@ def problems(
 ) -> list[dict[str, Any]]:
     """Return records with the exported columns, in the export's order."""
     with transaction(settings or load_settings()) as connection:
-        return queries.records(connection, where, "", limit)
+        _warn_of_misses(connection, where)
+        return queries.records(connection, where, limit)
 
 
 def search(
@@ -160,6 +163,7 @@ def search(
     settings = settings or load_settings()
     ids = best_matches(query, where, by, limit, settings, Index(settings))
     with transaction(settings) as connection:
+        _warn_of_misses(connection, where)
         return queries.records_of(connection, ids)
 
 
@@ -181,10 +185,31 @@ def pairs(settings: Settings | None = None) -> list[dict[str, Any]]:
 def problem(problem_id: str, settings: Settings | None = None) -> dict[str, Any]:
     """Return the record with an id, or with the only id that starts so."""
     with transaction(settings or load_settings()) as connection:
-        found = queries.records(connection, ANY, problem_id, limit=2)
-    if len(found) != 1:
-        raise UsageError(
-            f"{'several problems have' if found else 'no problem has'} an id that starts"
-            f" {problem_id!r}"
-        )
-    return found[0]
+        return queries.records_of(connection, [queries.whole_id(connection, problem_id)])[0]
+
+
+def dossier(problem_id: str, settings: Settings | None = None) -> Dossier:
+    """Return who posed a problem, what is known of it, and whether later work was searched for."""
+    with transaction(settings or load_settings()) as connection:
+        whole = queries.whole_id(connection, problem_id)
+        return dossiers(connection, [whole])[whole]
+
+
+def recheck(
+    problem_id: str,
+    settings: Settings | None = None,
+    *,
+    on_step: Callable[[Step], None] = lambda _: None,
+) -> Summary:
+    """Look now through the papers that cite those that state a problem."""
+    from unsolved.pipeline.crawl.recheck import recheck_works
+
+    settings = settings or load_settings()
+    known = dossier(problem_id, settings)
+    works = [place.paper_id for place in (known.stated, *known.also_stated)]
+    return recheck_works(settings, works, on_step)
+
+
+def _warn_of_misses(connection: Connection, where: Filter) -> None:
+    for miss in misses.warnings_for(connection, where):
+        warnings.warn(miss, NoMatchWarning, stacklevel=3)

@@ -89,10 +89,10 @@ def test_a_search_is_paged_to_its_end(opened):
     kinds = "planar", "cubic", "perfect", "random", "sparse", "signed", "chordal", "dense", "Gráph"
     rows = [row(f"How many {noun} has a {kind} graph?") for noun in nouns for kind in kinds]
     with_word = imported(*rows, *(row(f"Has each network few {n} of vertices?") for n in nouns))
-    page, seen, sizes = opened("browse?q=graph"), [], []
+    page, seen, sizes = opened("browse?q=many graph"), [], []
     expect(page.locator("#count")).to_contain_text("72 with these words")
     total = int(page.locator("#count").inner_text().split()[0])
-    expect(page.locator(".brief .statement mark").first).to_have_text(re.compile("^gr.ph$", re.I))
+    expect(page.locator(".brief .statement mark").nth(1)).to_have_text(re.compile("^gr.ph$", re.I))
     while True:
         links = [link.get_attribute("href") for link in page.locator(".brief h2 a").all()]
         seen, sizes = seen + [link.split("/")[-1] for link in links], [*sizes, len(links)]

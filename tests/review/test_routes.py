@@ -14,6 +14,7 @@ from unsolved.records.estimate import wilson
 from unsolved.review.highlights import with_gaps, with_words
 from unsolved.review.server import application
 from unsolved.review.typeset import differences, typeset
+from unsolved.text.search_terms import terms_in
 
 
 def client(token=None):
@@ -215,8 +216,8 @@ def test_an_added_problem_outlives_an_export_an_import_and_mining(ids):
 
 
 def test_marks_keep_text_as_text_and_part_no_formula():
-    assert with_words("Erdős–Gallai <b>", ["erdos-g", "<b"]) == (
-        "<mark>Erdős–G</mark>allai <mark>&lt;b</mark>&gt;"
+    assert with_words("Erdős–Gallai's <b> bounds", terms_in("erdos-gallai <b")) == (
+        "<mark>Erdős–Gallai&#39;s</mark> &lt;<mark>b</mark>&gt; bounds"
     )
     marked = with_gaps(
         r"Is $\mu(x) < \nu$ for hoops, or $\mu$ a whoop?", [r"$\mu$", "hoop", '"><i>']

@@ -147,5 +147,5 @@ def test_real_openalex_and_crossref_responses(web, services, recorded):
 def test_real_semantic_scholar_pages(web, services, recorded):
     pages = (recorded(f"semanticscholar/citations_{page}_page.json") for page in ("first", "last"))
     services.fail("scholar", *pages)
-    assert len(citations.citations(web, ["arxiv:2603.00001"])) > 100
+    assert len(citations.citations(web, ["arxiv:2603.00001"]).citations) > 100
     assert [request.query["offset"] for request in services.requests] == ["0", "100"]

@@ -18,25 +18,25 @@ _NOT_A_NAME = (
 # "van der Meer"
 _SURNAME = rf"(?:(?:[Vv]an|von|de|der|den) )*{_NOT_A_NAME}[A-ZÀ-ÞĀ-Ž][^\W\dA-Z]+(?:[A-Z][a-z]+)?"
 _PERSON = rf"(?:[A-Z][a-z]?\. ?)*{_SURNAME}(?: (?:[A-Z]\. )?{_SURNAME})?"  # "A. B. Miller"
-_PEOPLE = rf"{_PERSON}(?:(?:,? and |, | & |[–-]){_PERSON})*"  # "A. Miller, Novak and Sato"
+PEOPLE = rf"{_PERSON}(?:(?:,? and |, | & |[–-]){_PERSON})*"  # "A. Miller, Novak and Sato"
 # "Miller and Sato [3] conjectured"
 _PROPOSED = [
     re.compile(pattern)
     for pattern in (
-        rf"({_PEOPLE})(?: in \d{{4}})?(?: \[[^\]]*\]| \(\d{{4}}\))*,? (?:has |have |had |also "
+        rf"({PEOPLE})(?: in \d{{4}})?(?: \[[^\]]*\]| \(\d{{4}}\))*,? (?:has |have |had |also "
         r"|further |\w+ly )*"
         r"(?:conjectured|conjectures(?= that)|asked|asks|posed|raised|proposed"
         r"|made the following conj)",
         r"(?i:conjectured|asked|posed|raised|proposed|submitted|suggested|formulated) "
-        rf"(?:in \S+ )?by ({_PEOPLE})",
-        rf"Proposer: ({_PEOPLE})",
+        rf"(?:in \S+ )?by ({PEOPLE})",
+        rf"Proposer: ({PEOPLE})",
         r"(?:[Cc]onjecture|question|problem),? (?:is |was )?(?:of|due to|attributed to) "
-        rf"({_PEOPLE})",
+        rf"({PEOPLE})",
     )
 ]
 # A list names each proposer before or after the problem: "(by A. Miller) Is it finite?".
 SIGNED = re.compile(
-    rf"^\((?:by )?({_PEOPLE})\)\.? |(?<=[.?)$]) \(?((?:[A-Z][a-z]?\. ?)+{_SURNAME}"
+    rf"^\((?:by )?({PEOPLE})\)\.? |(?<=[.?)$]) \(?((?:[A-Z][a-z]?\. ?)+{_SURNAME}"
     rf"(?:, {_PERSON})*)\)?\.?$"
 )
 # "Miller–Sato conjecture"
@@ -101,7 +101,7 @@ def _people_in(paper: Paper, note: str) -> str | None:
     """Return the names in a heading's note, which may as well be a title such as "Twin primes"."""
     text = _BESIDE_THE_PEOPLE.sub("", note)
     text = re.sub(r"^(?:[Tt]he|due to|by|after|see) ", "", text.strip(" ,;."))
-    if not re.fullmatch(_PEOPLE, text):
+    if not re.fullmatch(PEOPLE, text):
         return None
     last = re.findall(r"\w+", text)[-1].lower()
     common = re.compile(rf"(?<![\w@/.~]){last}(?![\w@/])")

@@ -25,6 +25,8 @@ _COMMANDS = {
     "export": "export.export",
     "search": "query.search",
     "show": "query.show",
+    "recheck": "dossier.recheck",
+    "mcp": "mcp.mcp",
     "stats": "query.stats",
     "backup": "backup.backup",
     "forget": "forget.forget",

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import json
+import shutil
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from textwrap import indent, shorten
@@ -11,28 +12,38 @@ from typing import Annotated, Any, Literal
 import typer
 
 import unsolved
+from unsolved.cli.dossier import described
 from unsolved.cli.filtering import filtered
 from unsolved.cli.options import AsJson, Db
 from unsolved.cli.output import say, say_json
-from unsolved.settings import load_settings
+from unsolved.records import UsageError
+from unsolved.settings import Settings, load_settings
+from unsolved.store.db.connection import transaction
+from unsolved.store.query import misses
 from unsolved.store.query.filters import ANY
 from unsolved.text.words import counted
+
+OneLine = Annotated[bool, typer.Option("--oneline", help="List one line for each problem.")]
 
 
 @filtered()
 def search(
-    query: Annotated[list[str], typer.Argument(help='Words, "a phrase", or a description.')],
+    query: Annotated[list[str], typer.Argument(help='Words, "a phrase", an id, or a description.')],
     by: Annotated[Literal["both", "meaning", "words"], typer.Option()] = "both",
     where: unsolved.Filter = ANY,
     limit: Annotated[int, typer.Option(min=1, max=1000, help="List at most this many.")] = 10,
+    oneline: OneLine = False,
     db: Db = None,
     as_json: AsJson = False,
 ) -> None:
     """Find problems by their words and their meaning."""
-    records = unsolved.search(
-        " ".join(query), load_settings(db=db), by=by, where=where, limit=limit
-    )
-    say_json(records) if as_json else say("\n\n".join(map(_brief, records)) or "No problems.")
+    settings, text = load_settings(db=db), " ".join(query)
+    records = unsolved.search(text, settings, by=by, where=where, limit=limit)
+    if by == "both" or (by == "words" and not records):
+        with transaction(settings) as connection:
+            for miss in misses.unknown_words(connection, text):
+                say(f"Warning: {miss}", error=True)
+    say_json(records) if as_json else say(_listing(records, oneline))
 
 
 def stats(db: Db = None, as_json: AsJson = False) -> None:
@@ -82,24 +93,49 @@ def show(
     ] = None,
     where: unsolved.Filter = ANY,
     limit: Annotated[int, typer.Option(min=1, help="List at most this many.")] = 20,
+    oneline: OneLine = False,
     db: Db = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show one problem with its provenance, or list problems."""
+    """Show one problem with its dossier and provenance, or list problems."""
     settings = load_settings(db=db)
     if problem_id is not None:
-        record = unsolved.problem(problem_id, settings)
-        say_json(record) if as_json else say(f"{_brief(record)}\n\n{_provenance(record)}")
+        if where != ANY:
+            raise UsageError("an ID takes no filter; to filter some problems, name each with --id")
+        _show_one(unsolved.problem(problem_id, settings), settings, oneline, as_json)
         return
     records = unsolved.problems(settings, where=where, limit=limit + 1)
     if as_json:
         say_json(records[:limit])
         return
-    say("\n\n".join(_brief(record) for record in records[:limit]) or "No problems.")
+    say(_listing(records[:limit], oneline))
     if len(records) > limit:
-        say("\nThere are more; raise --limit to see them.")
-    if where == unsolved.Filter(states=[unsolved.State.NEEDS_REVIEW]):
+        say("\nThere are more; raise --limit to see them.", error=oneline)
+    if where == unsolved.Filter(states=[unsolved.State.NEEDS_REVIEW]) and not oneline:
         _say_wanted(unsolved.stats(settings))
+
+
+def _show_one(record: dict[str, Any], settings: Settings, oneline: bool, as_json: bool) -> None:
+    dossier = unsolved.dossier(record["id"], settings)
+    if as_json:
+        say_json(record | {"dossier": asdict(dossier)})
+    elif oneline:
+        say(_line(record))
+    else:
+        say(f"{_brief(record)}\n\n{described(dossier)}\n\n{_provenance(record)}")
+
+
+def _listing(records: list[dict[str, Any]], oneline: bool) -> str:
+    found = "\n".join(map(_line, records)) if oneline else "\n\n".join(map(_brief, records))
+    return found or "No problems."
+
+
+def _line(record: dict[str, Any]) -> str:
+    """The question is cut to fit a terminal, and is whole in a pipe."""
+    standing = record["open_status"] if record["state"] == "accepted" else record["state"]
+    line = f"{record['id']}  {standing:<16}  {' '.join(record['original_question'].split())}"
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else len(line)
+    return line if len(line) <= width else f"{line[: width - 1]}…"
 
 
 def _brief(record: dict[str, Any]) -> str:
@@ -114,6 +150,8 @@ def _brief(record: dict[str, Any]) -> str:
         ", ".join(filter(None, place)),
         *(f"To review: {detail}" for detail in record["review_details"]),
     ]
+    if record["paper_count"] > 1:
+        lines.append(f"Stated or cited in {record['paper_count']} papers")
     if record["duplicate_of"]:
         lines.append(f"Matches {record['duplicate_of']} at cosine {record['similarity']:.3f}")
     return "\n".join([*lines, indent(record["self_contained_problem"], "    ")])
@@ -126,7 +164,6 @@ def _provenance(record: dict[str, Any]) -> str:
         "Source": record["source"],
         "Link": record["question_link"],
         "Authors": ", ".join(record["authors"] or []),
-        "Proposed by": record["attributed_to"],
         "Subject": " > ".join(filter(None, (record[f"taxonomy_level_{n}"] for n in (1, 2, 3)))),
         "Status": record["status_search_result"],
         "Confidence": ", ".join(
@@ -148,9 +185,5 @@ def _provenance(record: dict[str, Any]) -> str:
         f"Supplied by a model for {item['term']}: {item['definition']}"
         for item in record["supplied_definitions"]
     ]
-    later = [
-        f"Evidence ({item['claim']}): “{item['snippet']}” {item['url']}"
-        for item in (json.loads(record["status_evidence"]) if record["proposed_status"] else ())
-    ]
     known = (f"{name}: {text}" for name, text in facts.items() if text)
-    return "\n".join([*known, *later, *context, *supplied])
+    return "\n".join([*known, *context, *supplied])

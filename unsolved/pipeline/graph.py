@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, TypedDict
 
+from unsolved.agents.background import with_background
 from unsolved.agents.builtin.claims.sentences import claims
 from unsolved.agents.checks import check
 from unsolved.agents.draft import Draft
@@ -105,6 +106,11 @@ def _claims(state: Progress) -> Progress:
     return {"claims": claims(state["paper"], state["problems"])}
 
 
+def _background(state: Progress) -> Progress:
+    candidates = [draft.candidate for draft in state["drafts"]]
+    return {"problems": with_background(state["paper"], candidates, state["problems"])}
+
+
 @cache
 def compiled() -> Any:
     from langgraph.graph import StateGraph
@@ -120,6 +126,7 @@ def compiled() -> Any:
             ("gate", _gate),
             ("tag", _tag),
             ("claims", _claims),
+            ("background", _background),
         ]
     )
     return graph.set_entry_point("read").compile()

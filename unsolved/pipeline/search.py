@@ -13,7 +13,7 @@ from unsolved.records import State
 from unsolved.settings import Settings
 from unsolved.store.db.connection import transaction
 from unsolved.store.problems import vectors
-from unsolved.store.query import queries, word_search
+from unsolved.store.query import names, queries, word_search
 from unsolved.store.query.filters import Filter
 
 By = Literal["both", "meaning", "words"]
@@ -38,7 +38,7 @@ def best_matches(
     query, wanted = _cleaned(query, wanted)
     words = _by_words(query, wanted, limit, settings) if by != "meaning" or not query else []
     near = _by_meaning(query, wanted, limit, settings, index) if by != "words" and query else {}
-    return _fused(words, list(near))[:limit]
+    return _sorted(_fused(words, list(near))[:limit], wanted, settings)
 
 
 def page_of_matches(
@@ -53,7 +53,7 @@ def page_of_matches(
     words = _by_words(query, wanted, _ALL, settings) if by != "meaning" else []
     near = _by_meaning(query, wanted, _MOST_BY_MEANING, settings, index) if by != "words" else {}
     close = [key for key, cosine in near.items() if cosine >= _LEAST_COSINE]
-    ranked = _fused(words, close[:_MOST_BY_MEANING])
+    ranked = _sorted(_fused(words, close[:_MOST_BY_MEANING]), wanted, settings)
     return Matches(ranked[part], len(ranked), len(words))
 
 
@@ -70,7 +70,11 @@ def _by_words(query: str, wanted: Filter, limit: int, settings: Settings) -> lis
 def _by_meaning(
     query: str, wanted: Filter, limit: int, settings: Settings, index: Index
 ) -> dict[str, float]:
-    """Return the nearest problems, in order, with their cosines."""
+    """Return the nearest problems, in order, with their cosines. An id has no meaning."""
+    if names.may_be_an_id(query):
+        with transaction(settings) as connection:
+            if named := word_search.by_id(connection, wanted, query, limit):
+                return dict.fromkeys(named, 1.0)
     vector = embed([query], as_stored(settings).embedding_model, settings.embedding_device)[query]
     index.load()
     with transaction(settings) as connection:
@@ -80,6 +84,13 @@ def _by_meaning(
         owners = vectors.owners(connection, found.tolist())
     cosines = (index.vectors(found) @ vector).max(axis=1).tolist() if owners else []
     return {owners[n]: c for n, c in zip(found.tolist(), cosines, strict=False) if n in owners}
+
+
+def _sorted(ids: list[str], wanted: Filter, settings: Settings) -> list[str]:
+    if not wanted.sort:
+        return ids
+    with transaction(settings) as connection:
+        return word_search.sorted_by(connection, wanted.sort, ids)
 
 
 def _fused(*rankings: list[str]) -> list[str]:

@@ -10,20 +10,21 @@ from markupsafe import Markup
 
 from unsolved.review.typeset import formula_spans, paragraphs, typeset
 from unsolved.text.latex import MATH
+from unsolved.text.search_terms import Term, places_of
 from unsolved.text.tokens import tokens
 
 Stretch = tuple[int, int, Markup]  # with its mark's attributes
 
-_PLAIN = str.maketrans("‐‑‒–—−’", "------'")  # as the store's search has them
+_PLAIN = str.maketrans("‐‑‒–—−’", "------'")
 _FORMULA_TOKEN = re.compile(r"\\[a-zA-Z]+|\S")
 
 
-def with_words(text: str | None, terms: Sequence[str]) -> Markup:
+def with_words(text: str | None, terms: Sequence[Term]) -> Markup:
     return _marked(text or "", lambda part: _words(part, terms))
 
 
-def has_all(text: str, terms: Sequence[str]) -> bool:
-    return all(_folded(term) in _folded(text) for term in terms)
+def has_all(text: str, terms: Sequence[Term]) -> bool:
+    return all(any(places_of([term], text)) for term in terms)
 
 
 def with_gaps(statement: str, gaps: Sequence[str]) -> Markup:
@@ -38,10 +39,8 @@ def with_gaps(statement: str, gaps: Sequence[str]) -> Markup:
     return paragraphs(statement, lambda part: _marked(part, places))
 
 
-def _words(text: str, terms: Sequence[str]) -> Iterator[Stretch]:
-    for term in filter(str.strip, terms):
-        for match in re.finditer(re.escape(_folded(term)), _folded(text)):
-            yield match.start(), match.end(), Markup()
+def _words(text: str, terms: Sequence[Term]) -> Iterator[Stretch]:
+    return ((start, end, Markup()) for start, end in places_of(terms, text))
 
 
 def _term(text: str, term: str) -> Iterator[tuple[int, int]]:

@@ -17,7 +17,8 @@ from unsolved.review.parameters import AtDesk, Wanted
 from unsolved.review.renderer import page
 from unsolved.store.db.connection import transaction
 from unsolved.store.models import attempts
-from unsolved.store.query import queries, review_log, review_papers, review_queue
+from unsolved.store.query import misses, queries, review_log, review_papers, review_queue
+from unsolved.store.query.dossier import dossiers
 from unsolved.store.query.filters import ANY
 from unsolved.store.works import queue
 from unsolved.text.search_terms import terms_in
@@ -61,9 +62,19 @@ def browse(
     with transaction(desk.settings) as connection:
         found = review_queue.briefly(connection, matches.ids)
         is_known = not wanted.paper or review_papers.any_named(connection, wanted.paper)
-    facts = {"found": found, "matches": matches, "is_known": is_known, "by": by}
+        missed = misses.warnings_for(connection, wanted)
+        missed += (
+            misses.unknown_words(connection, q) if not matches.by_words and by != "meaning" else []
+        )
+    facts = {"found": found, "matches": matches, "is_known": is_known, "by": by, "missed": missed}
     paging = _paging(request, part, matches.total)
-    return page("browse.html", who=desk.who, terms=[t.text for t in terms_in(q)], **facts, **paging)
+    return page(
+        "browse.html",
+        who=desk.who,
+        terms=terms_in(q) + terms_in(wanted.search or ""),
+        **facts,
+        **paging,
+    )
 
 
 @router.get("/papers")
@@ -102,6 +113,7 @@ def problem(desk: AtDesk, problem_id: str) -> Response:
                 (row, links[row["problem_id"]])
                 for row in review_queue.briefly(connection, list(links))
             ],
+            "dossier": dossiers(connection, [problem_id])[problem_id],
             "history": reports.history(connection, problem_id),
             "citation": citation(records[0]),
             "attempts": attempts.of_problem(connection, problem_id, statement),

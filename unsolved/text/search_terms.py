@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -30,6 +30,7 @@ _TEX_LAYOUT = re.compile(
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
 _COMPOUND = re.compile(r"[^\W_]+(?:-+[^\W_]+)*")  # "non-abelian"
 _AS_WRITTEN = re.compile(r"\\?(?:[^\W_]|[\u0300-\u036f\xad])+(?:['’]s\b)?")
+_HYPHENATED = re.compile(r"\b\w+(?:[-‐‑–]\w+)+")
 _BRITISH_OUR = re.compile(r"(?<=\w{3})our(?=$|s$|ed|ing|abl|abi|hood|ful|ly)")
 _BRITISH_ISE = re.compile(
     r"(?<=\w\w(?:al|il|an|on|ar|er|or|im|om|et|at))is(?=e[drs]?s?$|ing$|a[tb])"
@@ -95,6 +96,19 @@ def words_in(text: str) -> Iterator[tuple[str, int, int]]:
     """Yield each stem with where its word starts and ends. It is slower than `stems_in`."""
     for match in _AS_WRITTEN.finditer(text):
         yield from ((found, *match.span()) for found in stems_in(match[0])[0])
+
+
+def places_of(terms: Sequence[Term], text: str) -> Iterator[tuple[int, int]]:
+    """Yield where each use of some terms starts and ends."""
+    spellings = {spelling for term in terms for spelling in term.spellings}
+    words = list(words_in(text)) if spellings else []
+    for at, (_, start, _) in enumerate(words):
+        for spelling in spellings:
+            if tuple(word[0] for word in words[at : at + len(spelling)]) == spelling:
+                yield start, words[at + len(spelling) - 1][2]
+    for match in _HYPHENATED.finditer(text) if spellings else ():
+        if any((joined,) in spellings for joined, _ in stems_in(match[0])[1]):
+            yield match.span()
 
 
 def folded(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -9,7 +10,7 @@ from urllib.parse import quote
 
 from unsolved.records import Copy, Metadata, Origin, OutageError, Work
 from unsolved.sources.locators import value_of
-from unsolved.sources.net.endpoints import SEMANTIC_SCHOLAR
+from unsolved.sources.net.endpoints import OPENALEX, SEMANTIC_SCHOLAR, ZBMATH, Service
 from unsolved.sources.net.http import Reply, UnreachableError, Web
 from unsolved.sources.services import openalex, zbmath
 from unsolved.sources.services.fields import dig, text, texts
@@ -23,21 +24,34 @@ class Citation:
     passages: tuple[str, ...] = ()  # in which it cites the earlier work
 
 
-def citations(web: Web, aliases: list[str]) -> list[Citation] | None:
+@dataclass(frozen=True)
+class Listing:
+    services: tuple[str, ...]  # that have the work, and answered
+    citations: list[Citation]
+
+
+def citations(web: Web, aliases: Sequence[str]) -> Listing | None:
     """Return None if no service has the work yet; raise OutageError if one that may is down."""
     keys = dict(alias.split(":", 1) for alias in sorted(aliases, reverse=True))
-    outage, is_known = None, False
-    for service in (semantic_scholar, _openalex, _zbmath):
+    asks: dict[Service, Callable[[Web, dict[str, str]], list[Citation] | None]] = {
+        SEMANTIC_SCHOLAR: semantic_scholar,
+        OPENALEX: _openalex,
+        ZBMATH: _zbmath,
+    }
+    outage, answered = None, []
+    for service, ask in asks.items():
         try:
-            if found := service(web, keys):
-                return found
-            is_known = is_known or found is not None
+            found = ask(web, keys)
         except OutageError as error:
-            if not (service is semantic_scholar and is_for_lack_of_a_key(web, error)):
+            if not (service is SEMANTIC_SCHOLAR and is_for_lack_of_a_key(web, error)):
                 outage = outage or error
-    if outage and not is_known:
+            continue
+        answered += [service.name] if found is not None else []
+        if found:
+            return Listing(tuple(answered), found)
+    if outage and not answered:
         raise outage
-    return [] if is_known else None
+    return Listing(tuple(answered), []) if answered else None
 
 
 def is_for_lack_of_a_key(web: Web, error: OutageError) -> bool:

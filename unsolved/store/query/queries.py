@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from unsolved.records import Failure, Posed
+from unsolved.records import Failure, Posed, UsageError
 from unsolved.store.db.connection import Connection, Row, rows, value
 from unsolved.store.models import ledger
 from unsolved.store.query import filters
@@ -47,10 +47,8 @@ class Stats:
     model_usage: list[Row]  # requests, tokens and cost, by model and role
 
 
-def records(connection: Connection, wanted: Filter, id_prefix: str, limit: int | None) -> list[Row]:
-    chosen, parameters = filters.problems(
-        wanted, "starts_with(problem_id, $start)", start=id_prefix
-    )
+def records(connection: Connection, wanted: Filter, limit: int | None) -> list[Row]:
+    chosen, parameters = filters.problems(wanted)
     first = f"SELECT problem_id FROM ({chosen}) chosen ORDER BY {filters.order(wanted.sort)}"
     query, _ = filters.records(Filter(sort=wanted.sort), f"problem_id IN ({first} LIMIT $limit)")
     return rows(connection, query, parameters | {"limit": limit})
@@ -60,6 +58,17 @@ def records_of(connection: Connection, ids: Sequence[str]) -> list[Row]:
     among = "list_contains($ids::VARCHAR[], problem_id)"
     found = rows(connection, *filters.records(Filter(), among, ids=list(ids)))
     return sorted(found, key=lambda record: ids.index(record["id"]))
+
+
+def whole_id(connection: Connection, start: str) -> str:
+    """Return the id that is given, or the only one that starts so."""
+    query = """SELECT problem_id FROM states WHERE starts_with(lower(problem_id), lower($1))
+        ORDER BY problem_id <> $1, problem_id LIMIT 2"""
+    found = [str(row["problem_id"]) for row in rows(connection, query, start.strip())]
+    if len(found) != 1 and start not in found:
+        subject = "several problems have" if found else "no problem has"
+        raise UsageError(f"{subject} an id that starts {start!r}")
+    return found[0]
 
 
 def how_many(connection: Connection, wanted: Filter) -> int:

@@ -27,7 +27,7 @@ def queue(
     chosen, parameters = filters.problems(wanted, _TO_REVIEW)
     first = "confidence DESC NULLS LAST, " if order == "chance" else ""
     by = f"{first}{_RANK}, created_at::DATE DESC, work_id, position, problem_id"
-    return _first(connection, chosen, parameters, by, limit)
+    return _first(connection, chosen, parameters, filters.order(wanted.sort, by), limit)
 
 
 def sample(connection: Connection, wanted: Filter, limit: int) -> tuple[list[str], int]:
@@ -126,7 +126,7 @@ def by_night(connection: Connection, nights: int) -> tuple[dict[str, float], dic
 def _first(
     connection: Connection, chosen: str, parameters: Row, order: str, limit: int
 ) -> tuple[list[str], int]:
-    query = f"""SELECT problem_id, count(*) OVER () AS total FROM ({chosen})
+    query = f"""SELECT problem_id, count(*) OVER () AS total FROM ({chosen}) chosen
         ORDER BY {order} LIMIT {limit:d}"""
     found = rows(connection, query, parameters)
     return [row["problem_id"] for row in found], found[0]["total"] if found else 0

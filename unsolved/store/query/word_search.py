@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from unsolved.store.db.connection import Connection, rows
 from unsolved.store.query import filters, names, word_scores
-from unsolved.store.query.filters import Filter
+from unsolved.store.query.filters import Filter, Sort
 from unsolved.text.search_terms import terms_in
 
 _NEWEST = "created_at::DATE DESC, work_id, position, problem_id"
 
 
 def ranked(connection: Connection, wanted: Filter, query: str, limit: int) -> list[str]:
-    """Return ids, the best first: those that the query names, or else that have all its words."""
+    """Return ids, the best first: those that the query names, then those with all its words."""
     if not query:
         return _in_order(connection, wanted, ("true", {}), limit, _NEWEST)
-    if named := by_id(connection, wanted, query, limit):
-        return named
     scores, parameters = word_scores.scores(terms_in(query), "stem")
     chosen, own = filters.problems(wanted)
+    order = filters.order(wanted.sort, "score DESC, s.number")
     best = f"""SELECT problem_id FROM ({scores}) s JOIN indexed USING (number)
-        SEMI JOIN ({chosen}) USING (problem_id) ORDER BY score DESC, s.number LIMIT {limit:d}"""
-    return [row["problem_id"] for row in rows(connection, best, parameters | own)]
+        JOIN ({chosen}) chosen USING (problem_id) ORDER BY {order} LIMIT {limit:d}"""
+    found = [row["problem_id"] for row in rows(connection, best, parameters | own)]
+    return list(dict.fromkeys([*by_id(connection, wanted, query, limit), *found]))[:limit]
 
 
 def by_id(connection: Connection, wanted: Filter, query: str, limit: int) -> list[str]:
@@ -29,6 +29,15 @@ def by_id(connection: Connection, wanted: Filter, query: str, limit: int) -> lis
     named, parameters = filters.with_id(query)
     condition = f"problem_id IN ({named})", parameters
     return _in_order(connection, wanted, condition, limit, filters.order(None))
+
+
+def sorted_by(connection: Connection, sort: Sort, ids: list[str]) -> list[str]:
+    """Those that tie stay in their order."""
+    chosen, parameters = filters.problems(Filter())
+    query = f"""SELECT problem_id FROM ({chosen}) chosen JOIN (SELECT unnest($ids::VARCHAR[]) AS
+            problem_id, generate_subscripts($ids::VARCHAR[], 1) AS place) USING (problem_id)
+        ORDER BY {filters.order(sort, "place")}"""
+    return [row["problem_id"] for row in rows(connection, query, parameters | {"ids": ids})]
 
 
 def _in_order(

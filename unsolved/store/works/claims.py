@@ -42,6 +42,16 @@ class Lead:
     is_target: bool  # a service says that it cites this work
 
 
+@dataclass(frozen=True)
+class Check:
+    """A look through the papers that cite a work."""
+
+    services: tuple[str, ...]
+    listed: int
+    read: int  # now or before
+    newly_read: int
+
+
 def replace(
     connection: Connection,
     work_id: str,
@@ -150,12 +160,21 @@ def longest_unchecked(connection: Connection, problems: int) -> list[Row]:
     )
 
 
-def mark_checked(connection: Connection, work_id: str, done: bool) -> None:
+def to_check(connection: Connection, work_ids: Collection[str]) -> list[Row]:
+    """Return some works, each with its aliases that a service may know."""
+    query = """SELECT *, coalesce((SELECT list(alias) FROM aliases WHERE work_id = id
+            AND regexp_matches(alias, '^(arxiv|doi|zbmath):')), []) AS aliases
+        FROM works WHERE id IN (SELECT unnest(?::VARCHAR[])) ORDER BY published, id"""
+    return rows(connection, query, list(work_ids))
+
+
+def mark_checked(connection: Connection, work_id: str, check: Check | None) -> None:
     """A check that failed gets no date, but lets the next work have its turn."""
-    query = (
-        "UPDATE works SET check_tried_at = $1, checked_at = if($2, $1, checked_at) WHERE id = $3"
-    )
-    connection.execute(query, [now(), done, work_id])
+    connection.execute("UPDATE works SET check_tried_at = ? WHERE id = ?", [now(), work_id])
+    if check:
+        query = """UPDATE works SET checked_at = check_tried_at, checked_with = ?,
+            citing_listed = ?, citing_read = ? WHERE id = ?"""
+        connection.execute(query, [list(check.services), check.listed, check.read, work_id])
 
 
 def citing(connection: Connection, work: Metadata) -> list[tuple[Claim, Citing]]:
