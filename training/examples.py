@@ -22,6 +22,7 @@ from unsolved.agents.builtin.refiner.account import distinct_leans
 from unsolved.agents.builtin.refiner.balance import lead_of
 from unsolved.agents.builtin.refiner.extent import neighbours
 from unsolved.agents.builtin.refiner.leans import Concordance, Lean, leans_in
+from unsolved.agents.builtin.status.mentions import Mentions
 from unsolved.agents.builtin.status.witnesses import witness_cases, witnesses
 from unsolved.agents.candidates import Candidate
 from unsolved.agents.credit import credit
@@ -244,7 +245,7 @@ def add_status(
     rivals: int,
 ) -> None:
     credited = credit(paper, candidate, Bibliography(paper))
-    found = witnesses(paper, candidate, credited, later)
+    found = witnesses(Mentions(paper), candidate, credited, later)
     described = witness_cases(paper, candidate, credited, found, rivals)
     for witness, case in zip(found, described, strict=True):
         is_full = witness.sentence in label.settling and label.status == "resolved"

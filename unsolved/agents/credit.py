@@ -104,5 +104,4 @@ def _people_in(paper: Paper, note: str) -> str | None:
     if not re.fullmatch(_PEOPLE, text):
         return None
     last = re.findall(r"\w+", text)[-1].lower()
-    common = re.compile(rf"(?<![\w@/.~]){last}(?![\w@/])")
-    return None if any(common.search(block.plain) for block in paper.blocks) else text
+    return None if last in paper.index.words else text

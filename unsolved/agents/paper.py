@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
+from unsolved.agents.index import Index
 from unsolved.records import Block, Document, Kind, Region, Span
 from unsolved.text.latex import FORMULA, mask, opening
 from unsolved.text.words import phrases
@@ -27,7 +28,6 @@ PROBLEM_TITLE = phrases(
     r"^(\S+ ){0,3}conjectures",
     r"problem (session|list)s?|(questions?|problèmes?) ouverte?s?",
 )
-_A_PROBLEM = re.compile(r"conjecture|question|problem|hypothesis", re.I)
 _FEWEST_IN_COLLECTION = 15  # questions
 TEXT_KINDS = (Kind.PARAGRAPH, Kind.STATEMENT, Kind.ITEM, Kind.ABSTRACT, Kind.FOOTNOTE)
 _BODY_KINDS = (Kind.PARAGRAPH, Kind.STATEMENT, Kind.ITEM)
@@ -35,12 +35,15 @@ _FINAL_STOP = re.compile(r"[.?!][)\]”\"’]*$")  # ".)"
 _ONLY_AN_ITEM_LABEL = re.compile(r"(^|\n)\W*\w{1,3}\.$")  # "ii."
 
 
-@dataclass(frozen=True, order=True)
-class Sentence:
+class _Stretch(NamedTuple):
     block: int
     start: int
     end: int
     text: str
+
+
+class Sentence(_Stretch):
+    """A tuple, since the Refiner would else spend a tenth of its time comparing and hashing."""
 
     @cached_property
     def masked(self) -> str:
@@ -69,6 +72,7 @@ class Paper:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.blocks = document.blocks
+        self.index = Index(self.blocks)
         self.title = document.metadata.title or ""
         self._sentences: dict[int, list[Sentence]] = {}
         self.headings: list[tuple[int, ...]] = []  # over each block, outermost first
@@ -110,20 +114,11 @@ class Paper:
         return crowded or any(PROBLEM_TITLE.search(text) for text in (self.title, *opening))
 
     @cached_property
-    def headings_and_notes(self) -> list[tuple[int, str]]:
-        titles = (b.plain if b.kind is Kind.HEADING else b.note for b in self.blocks)
-        return [(index, title) for index, title in enumerate(titles) if title]
-
-    @cached_property
     def front(self) -> list[Sentence]:
         """Return the title, where it is a block, and the abstract."""
         titled = [0] if self.blocks and self.blocks[0].kind is Kind.HEADING else []
         abstract = [i for i, block in enumerate(self.blocks) if block.kind is Kind.ABSTRACT][:2]
         return [sentence for index in (*titled, *abstract) for sentence in self.sentences(index)]
-
-    @cached_property
-    def speaking_of_problems(self) -> list[Sentence]:
-        return [s for s in self.search(_A_PROBLEM) if _A_PROBLEM.search(s.words)]
 
     def first_block_with(self, words: str) -> int:
         """Return where the body, past the abstract, first has some words."""
@@ -137,11 +132,9 @@ class Paper:
         """
         if not self.is_collection:
             return True
-        pages = [
-            {region.page for region in self.blocks[index].regions} for index in (source, target)
-        ]
         if self.blocks[source].kind is Kind.FOOTNOTE:
-            return not pages[0].isdisjoint(pages[1])
+            here, there = ({r.page for r in self.blocks[at].regions} for at in (source, target))
+            return not here.isdisjoint(there)
         in_section = self.headings[source] == self.headings[target] and abs(target - source) < 30
         own_problem = self.blocks[source].kind is Kind.ITEM
         return (in_section and not own_problem) or source < self._first_question

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from unsolved.text.words import phrases
 
@@ -146,6 +147,7 @@ def hints(text: str, words: tuple[str, ...] = HINTS) -> bool:
     return any(map(f" {text.lower()}".__contains__, words))
 
 
+@lru_cache(maxsize=4096)
 def asks(words: str) -> bool:
     """Tell whether some prose asks for anything."""
     return "?" in words or any(cue.search(words) for cue in (TASK, _QUESTION, OPEN, WISH, REPORTED))

@@ -14,12 +14,21 @@ from unsolved.reading.tex.numbering import Numbering
 from unsolved.reading.tex.prose import Prose
 from unsolved.reading.tex.tokens import tokenize
 
+
+def _between(opening: str, closing: str) -> str:
+    """Match a formula's body, with one level of nesting, so that an unclosed one soon fails."""
+    flat = rf"(?:[^\\]|(?!{opening}|{closing})\\.)"
+    return rf"(?:{flat}|{opening}{flat}*+{closing})++"
+
+
+_ROUND, _BRACKETED = _between(r"\\\(", r"\\\)"), _between(r"\\\[", r"\\\]")
+_ENVIRONMENT = _between(r"\\begin\{(?P=name)\}", r"\\end\{(?P=name)\}")
 # "\(x^2\)", or a formula between any other delimiters.
 # An inline formula does not close before a digit, which keeps "$5 or $10" as prices; nor does one
 # that starts with a digit close where another would open, as in "$5 if $n$ is odd".
 FORMULA = re.compile(
-    r"(?<!\\)\$\$(?P<display>.+?)\$\$|\\\[(?P<bracketed>.+?)\\\]|\\\((?P<round>.+?)\\\)"
-    rf"|\\begin\{{(?P<name>{DISPLAYS.pattern})\}}(?P<body>.+?)\\end\{{(?P=name)\}}"
+    rf"(?<!\\)\$\$(?P<display>.+?)\$\$|\\\[(?P<bracketed>{_BRACKETED})\\\]|\\\((?P<round>{_ROUND})\\\)"
+    rf"|\\begin\{{(?P<name>{DISPLAYS.pattern})\}}(?P<body>{_ENVIRONMENT})\\end\{{(?P=name)\}}"
     r"|(?<!\\)\$(?!\d[^$]*[\s(\[]\$[^\s.,;:?)-]|\d[\d,.]*(?:\s+[a-z]{2,}){2}\s)"
     r"(?:latex )?(?P<inline>(?:\\.|[^$\\])+?)\$(?!\d)",
     re.S,

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -37,17 +38,20 @@ class Trees:
     value: list[float]
 
     def logits(self, rows: Sequence[Mapping[str, float]]) -> list[float]:
-        feature, split, left, right, value = self._arrays
-        table = np.array([[row.get(name, 0) for name in self.names] for row in rows], dtype=float)
-        nodes, row_numbers = np.tile(self.roots, (len(rows), 1)), np.arange(len(rows))[:, None]
-        for _ in range(self.depth):
-            goes_left = table[row_numbers, feature[nodes]] <= split[nodes]
-            nodes = np.where(goes_left, left[nodes], right[nodes])
-        return list(value[nodes].sum(axis=1).tolist())
+        roots, feature, split, children, value = self._arrays
+        cells = chain.from_iterable(map(row.get, self.names, repeat(0)) for row in rows)
+        table = np.fromiter(cells, float, len(rows) * len(self.names))
+        nodes, starts = roots[None, :], np.arange(0, len(table), len(self.names))[:, None]
+        for _ in range(self.depth):  # `take` is several times as fast as indexing
+            goes_left = table.take(starts + feature.take(nodes)) <= split.take(nodes)
+            nodes = children.take(2 * nodes + goes_left)
+        sums = np.broadcast_to(value.take(nodes).sum(axis=1), len(rows))  # without depth, one row
+        return list(sums.tolist())
 
     @cached_property
     def _arrays(self) -> list[Any]:
-        return [np.array(a) for a in (self.feature, self.split, self.left, self.right, self.value)]
+        children = np.column_stack([self.right, self.left]).ravel()
+        return [np.array(a) for a in (self.roots, self.feature, self.split, children, self.value)]
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ class Scorer:
 
     def by_words(self, words: Iterable[str]) -> float:
         """Return the log odds by the linear model alone, which is quick."""
-        return self.bias + math.fsum(self.words.get(word, 0.0) for word in words)
+        return self.bias + math.fsum(map(self.words.get, words, repeat(0.0)))
 
     def chances(self, cases: Sequence[Case]) -> list[float]:
         rows = [{**case.values, WORDS: self.by_words(case.words)} for case in cases]

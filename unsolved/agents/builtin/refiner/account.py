@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from unsolved.agents.builtin.learned.scorer import Case, Scorer
 from unsolved.agents.builtin.learned.weights import Weights
@@ -107,7 +107,7 @@ class Account:
     def _chances(self, scorer: Scorer, leans: list[Lean], cases: list[Case]) -> list[float]:
         usages = (self._weights.lexicon.usage(lean.key) for lean in leans)
         pairs = zip(cases, usages, strict=True)
-        return scorer.chances([replace(c, values={**c.values, **usage}) for c, usage in pairs])
+        return scorer.chances([Case({**c.values, **usage}, c.words) for c, usage in pairs])
 
     def explanations(self, lean: Lean) -> dict[Sentence, float]:
         uses = options(self._words, lean, self.question)

@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 
 from rapidfuzz import fuzz
 
@@ -22,6 +23,7 @@ from unsolved.agents.builtin.refiner.leans import (
     is_named,
     leans_in,
 )
+from unsolved.agents.index import grouped
 from unsolved.agents.paper import Paper, Sentence, keyword
 from unsolved.records import Kind
 from unsolved.text.words import stems
@@ -38,6 +40,7 @@ POINTER = re.compile(
     re.I,
 )
 _RELATION = re.compile(r"[=<>]|\\[lg]eq|\\sim")
+_SENTENCE = attrgetter("sentence")
 _FIRST, _NEAREST, _DEFINING = 4, 5, 8  # uses of each sort that are ranked
 
 
@@ -47,7 +50,7 @@ def need_case(words: Concordance, lean: Lean, within: Sentences, question: Sente
     uses = words.uses(lean)
     alike = [use for use in _around(words.defining(lean), here, 12) if _fits(use, lean)]
     outside = [use for use in alike if use.sentence not in within]
-    own = [use for sentence in within for use in _leans(sentence) if use.family == lean.family]
+    own = _by_family(within).get(lean.family, [])
     earlier = [use for use in outside if use.sentence < here]
     values: dict[str, float] = {
         "in_question": within == question,
@@ -86,12 +89,12 @@ def need_case(words: Concordance, lean: Lean, within: Sentences, question: Sente
 
 def gap_case(words: Concordance, lean: Lean, statement: Sentences, question: Sentences) -> Case:
     case = need_case(words, lean, statement, question)
-    asked = [use for sentence in question for use in _leans(sentence) if use.key == lean.key]
+    asked = lean.key in _keys(question)
     defining = [use for use in words.defining(lean)[:12] if _fits(use, lean)]
     uses = words.uses(lean)
     values = {
         **case.values,
-        "in_question": bool(asked),
+        "in_question": asked,
         "first_use_is_quoted": bool(uses) and uses[0].sentence in statement,
         "first_definition_is_quoted": bool(defining) and defining[0].sentence in statement,
         "sign_where_first_used": words.sign(lean),
@@ -121,7 +124,7 @@ def _of_symbol(lean: Lean, within: Sentences) -> dict[str, float]:
 
 def _of_term(words: Concordance, lean: Lean, defining: list[Lean]) -> dict[str, float]:
     text, key = lean.shown, lean.key.split()
-    others = [other for other in _leans(lean.sentence) if other != lean and other.overlaps(lean)]
+    others = [other for other in _overlapping(lean) if other != lean]
     wider = [other for other in others if other.start <= lean.start and lean.end <= other.end]
     narrower = [other for other in others if lean.start <= other.start and other.end <= lean.end]
     count = len(words.uses(lean)) or 1
@@ -135,10 +138,10 @@ def _of_term(words: Concordance, lean: Lean, defining: list[Lean]) -> dict[str, 
         "emphasis": max(map(words.emphasis, defining), default=0),
         "is_named": any(map(is_named, defining)),
         "is_explained": any(map(is_explained, defining)),
-        "in_title": set(key) <= set(stems(words.paper.title)),
+        "in_title": set(key) <= _stems(words.paper.title),
         "wider_share": max((len(words.uses(other)) / count for other in wider), default=0),
-        "wider_sign": _best_sign(words, wider),
-        "narrower_sign": _best_sign(words, narrower),
+        "wider_sign": max(map(words.early_sign, wider), default=0),
+        "narrower_sign": max(map(words.early_sign, narrower), default=0),
     }
 
 
@@ -160,22 +163,23 @@ def passage_cases(
 ) -> list[Case]:
     paper, here = words.paper, question[0]
     signs = [words.sign(use) if _fits(use, lean) else 0 for use in uses]
-    asked = {other.key for sentence in question for other in _leans(sentence)}
-    beside = {other.key for other in _leans(lean.sentence) if other.overlaps(lean)}
+    asked = _keys(question)
+    beside = {other.key for other in _overlapping(lean)}
     every, defining = words.uses(lean), words.defining(lean)
+    now, defined_now = _position(every, here), _position(defining, here)
     cases = []
     for at, (use, sign) in enumerate(zip(uses, signs, strict=True)):
         sentence, block = use.sentence, paper.blocks[use.sentence.block]
-        keys = {other.key for other in _leans(sentence)}
+        keys, uses_before, kind = _keys((sentence,)), _position(every, sentence), keyword(block)
         values: dict[str, float] = {
             "sign": sign,
             "behind_best": max(signs) - sign,
             "stronger_before": sum(other >= sign for other in signs[:at]),
             "stronger_after": sum(other >= sign for other in signs[at + 1 :]),
             "options": len(uses),
-            "uses_before": math.log1p(_position(every, sentence)),
-            "uses_between": _signed_log(_position(every, here) - _position(every, sentence)),
-            "definitions_between": _position(defining, here) - _position(defining, sentence),
+            "uses_before": math.log1p(uses_before),
+            "uses_between": _signed_log(now - uses_before),
+            "definitions_between": defined_now - _position(defining, sentence),
             "blocks_before_question": _signed_log(here.block - sentence.block),
             "blocks_before_lean": _signed_log(lean.sentence.block - sentence.block),
             "is_own_sentence": sentence == lean.sentence,
@@ -188,10 +192,10 @@ def passage_cases(
             "is_abstract": block.kind is Kind.ABSTRACT,
             "is_item": block.kind is Kind.ITEM,
             "is_definition": is_definition(paper, sentence.block),
-            "is_result": keyword(block) in cues.RESULT_KEYWORDS,
-            "is_problem": keyword(block) in cues.PROBLEM_KEYWORDS or "?" in sentence.words,
-            "is_example": keyword(block) in ("example", "remark"),
-            "is_standing": bool(_STANDING.search(sentence.words)),
+            "is_result": kind in cues.RESULT_KEYWORDS,
+            "is_problem": kind in cues.PROBLEM_KEYWORDS or "?" in sentence.words,
+            "is_example": kind in ("example", "remark"),
+            "is_standing": _is_standing(sentence),
             "opens_block": sentence.start == 0,
             "length": math.log1p(len(sentence.text)),
             "offset": len(use.before.split()),
@@ -222,8 +226,7 @@ def passage_cases(
                 "term_words": len(lean.key.split()),
                 "same_parameter": lean.before.endswith("¤-") == use.before.endswith("¤-"),
             }
-        said = {*_context(use), *edges(sentence.words, "s"), *tokens(sentence.words)}
-        cases.append(Case(values, frozenset(said)))
+        cases.append(Case(values, _wording(sentence).union(_context(use))))
     return cases
 
 
@@ -237,10 +240,10 @@ def join_case(paper: Paper, role: str, taken: Sentences, other: Sentence, steps:
     core = taken[steps:] if is_before else taken[: len(taken) - steps]
     first, second = (other, edge) if is_before else (edge, other)
     words = " ".join(sentence.words for sentence in core)
-    keys, others = ({lean.key for s in part for lean in _leans(s)} for part in (taken, (other,)))
+    keys, others = _keys(taken), _keys((other,))
     user, giver = (taken, (other,)) if is_before else ((other,), taken)
     bound = {symbol.name for symbol in _bound(user)}
-    free = {lean.symbol.name for s in user for lean in _leans(s) if lean.symbol} - bound
+    free = {lean.symbol.name for s in user for lean in leans_in(s) if lean.symbol} - bound
     given = {symbol.name for s in giver for symbol, sign in introductions(s).items() if sign}
     gap = paper.blocks[first.block].text[first.end : second.start]
     values: dict[str, float] = {
@@ -309,8 +312,37 @@ def question_case(paper: Paper, question: Sentences, lead: Sentences) -> Case:
     return Case(values, frozenset(grams(words) | edges((lead or question)[0].words, "s")))
 
 
-_leans = lru_cache(maxsize=4096)(leans_in)
 _bound = lru_cache(maxsize=512)(bound_in)
+
+
+@lru_cache(maxsize=64)
+def _by_family(sentences: Sentences) -> dict[str, list[Lean]]:
+    return grouped((lean.family, lean) for sentence in sentences for lean in leans_in(sentence))
+
+
+@lru_cache(maxsize=4096)
+def _keys(sentences: Sentences) -> frozenset[str]:
+    return frozenset(lean.key for sentence in sentences for lean in leans_in(sentence))
+
+
+@lru_cache(maxsize=8192)
+def _overlapping(lean: Lean) -> list[Lean]:
+    return [other for other in leans_in(lean.sentence) if other.overlaps(lean)]
+
+
+@lru_cache(maxsize=8)
+def _stems(title: str) -> frozenset[str]:
+    return frozenset(stems(title))
+
+
+@lru_cache(maxsize=8192)
+def _wording(sentence: Sentence) -> frozenset[str]:
+    return frozenset({*edges(sentence.words, "s"), *tokens(sentence.words)})
+
+
+@lru_cache(maxsize=8192)
+def _is_standing(sentence: Sentence) -> bool:
+    return bool(_STANDING.search(sentence.words))
 
 
 @lru_cache(maxsize=20_000)
@@ -336,16 +368,8 @@ def _fits(use: Lean, lean: Lean) -> bool:
     return not (use.symbol and lean.symbol) or use.symbol.fits(lean.symbol)
 
 
-def _best_sign(words: Concordance, leans: list[Lean]) -> float:
-    return max((words.sign(use) for lean in leans for use in words.defining(lean)[:8]), default=0)
-
-
 def _position(uses: Sequence[Lean], sentence: Sentence) -> int:
-    return bisect_left(uses, (sentence.block, sentence.start), key=_place)
-
-
-def _place(use: Lean) -> tuple[int, int]:
-    return use.sentence.block, use.sentence.start
+    return bisect_left(uses, (sentence.block, sentence.start), key=_SENTENCE)
 
 
 def _around(uses: Sequence[Lean], sentence: Sentence, reach: int) -> Sequence[Lean]:

@@ -15,6 +15,7 @@ _GREEK = (
     "|(?:var)?rho|sigma|tau|upsilon|(?:var)?phi|chi|psi|omega|Gamma|Delta|Theta|Lambda|Xi|Pi|Sigma"
     "|Phi|Psi|Omega|ell|aleph|beth"
 )
+_is_greek = re.compile(_GREEK).fullmatch
 GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"  # "{a_{i}}"
 # "\mathcal{F}"
 _SYMBOL = re.compile(
@@ -66,7 +67,7 @@ class Symbol:
 
     @property
     def is_word(self) -> bool:
-        return len(self.name) > 1 and " " not in self.name and not re.fullmatch(_GREEK, self.name)
+        return len(self.name) > 1 and " " not in self.name and not _is_greek(self.name)
 
     def fits(self, used: Symbol) -> bool:
         """Tell whether introducing this symbol explains one that is used."""

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
+from unsolved.agents.builtin.cues import hints
 from unsolved.agents.builtin.refiner.formula_symbols import Symbol, symbols
 from unsolved.agents.builtin.refiner.introductions import introductions
 from unsolved.agents.paper import Paper, Sentence, keyword
@@ -16,6 +17,7 @@ from unsolved.text.latex import MATH
 from unsolved.text.words import STOP_WORDS, WORD, stem
 
 _LONGEST_TERM = 3  # words
+_JOINTS = (" ", "-", "–", "’s ")
 _CITATION = re.compile(r"\[[^\[\]¤]{1,60}\]")
 # The text before "thin" in "is called thin", and after it in "thin if" or "thin set is a"
 _NAMING = re.compile(
@@ -23,6 +25,7 @@ _NAMING = re.compile(
     r"|^\W*by|dite?|appelée?) (an? |the )?[“‘\"¤-]*$",
     re.I,
 )
+_NAMING_HINTS = ("call", "termed", " as ", "said", "defin", "by", "dit", "appel")  # quick to find
 _EXPLAINING = re.compile(
     r"[”’\"]?( \w+)?( ¤+| \([^)]*\))?( (of|for|on|in) (an? \w+( ¤+)?|¤+))?,? (if|iff|when|whenever"
     r"|provided|is (an?|the|one|defined)|means?|denotes|consists|refers|which is|that is|we mean"
@@ -30,27 +33,20 @@ _EXPLAINING = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Lean:
+class Lean(NamedTuple):
     """One use of a term or a symbol."""
 
-    key: str  # a term's stems; or a symbol's name and shape, after "$"
     sentence: Sentence
     start: int
     end: int
-    symbol: Symbol | None = field(default=None, compare=False)
+    key: str  # a term's stems; or a symbol's name and shape, after "$"
+    family: str  # what its uses have in common: "$f" for both "f(n)" and "f_2"
+    symbol: Symbol | None = None
 
     @property
     def shown(self) -> str:
         text = self.sentence.text[self.start : self.end]
         return f"${text}$" if self.symbol else text
-
-    @property
-    def family(self) -> str:
-        """Return what its uses have in common: "f" for both "f(n)" and "f_2"."""
-        if self.symbol and self.symbol.is_word and self.symbol.name.isalpha():
-            return _key(self.symbol.name)  # an operator's name may stand in prose too
-        return f"${self.symbol.name}" if self.symbol else self.key
 
     @property
     def before(self) -> str:
@@ -61,25 +57,28 @@ class Lean:
         return self.sentence.masked[self.end :]
 
     def overlaps(self, other: Lean) -> bool:
-        is_alike = self.sentence == other.sentence and not (self.symbol or other.symbol)
-        return is_alike and self.start < other.end and other.start < self.end
+        is_over = self.start < other.end and other.start < self.end
+        return is_over and self.sentence == other.sentence and not (self.symbol or other.symbol)
 
 
-def leans_in(sentence: Sentence) -> list[Lean]:
-    return [*_terms(sentence), *_symbols(sentence)]
+@lru_cache(maxsize=8192)
+def leans_in(sentence: Sentence) -> tuple[Lean, ...]:
+    return (*_terms(sentence), *_symbols(sentence))
 
 
 def _terms(sentence: Sentence) -> Iterator[Lean]:
     prose = _CITATION.sub(lambda match: "|" * len(match[0]), sentence.masked)
-    run: list[re.Match[str]] = []
+    terms: list[tuple[int, str]] = []  # the starts and keys of those that end with the last word
+    end = 0
     for word in WORD.finditer(prose):
         if word[0].lower() in STOP_WORDS:
             continue
-        follows = run and prose[run[-1].end() : word.start()] in (" ", "-", "–", "’s ")
-        run = [*run[1 - _LONGEST_TERM :], word] if follows else [word]
-        for first in range(len(run)):
-            key = " ".join(_key(part[0]) for part in run[first:])
-            yield Lean(key, sentence, run[first].start(), word.end())
+        last, start = _key(word[0]), word.start()
+        runs_on = terms[1 - _LONGEST_TERM :] if prose[end:start] in _JOINTS else ()
+        terms, end = [(at, f"{key} {last}") for at, key in runs_on], word.end()
+        terms.append((start, last))
+        for at, key in terms:
+            yield Lean(sentence, at, end, key, key)
 
 
 @lru_cache(maxsize=50_000)
@@ -94,7 +93,12 @@ def _symbols(sentence: Sentence) -> Iterator[Lean]:
         for offset, symbol in symbols(match[0].strip("$")):
             shape = symbol.index[:1] + ("(" if symbol.called else "")
             key, start = f"${symbol.name.replace(' ', ':')}{shape}", opening + offset
-            yield Lean(key, sentence, start, start + len(symbol.shown), symbol)
+            yield Lean(sentence, start, start + len(symbol.shown), key, _family(symbol), symbol)
+
+
+def _family(symbol: Symbol) -> str:
+    is_operator = symbol.is_word and symbol.name.isalpha()  # its name may stand in prose too
+    return _key(symbol.name) if is_operator else f"${symbol.name}"
 
 
 class Concordance:
@@ -104,6 +108,7 @@ class Concordance:
         self.paper = paper
         self._signs: dict[Lean, float] = {}
         self._defining: dict[str, list[Lean]] = {}
+        self._first_signs: dict[str, float] = {}
 
     def uses(self, lean: Lean) -> list[Lean]:
         return self._uses.get(lean.family, [])
@@ -113,6 +118,13 @@ class Concordance:
         if lean.family not in self._defining:
             self._defining[lean.family] = [use for use in self.uses(lean) if self.sign(use) >= 1.5]
         return self._defining[lean.family]
+
+    def early_sign(self, lean: Lean) -> float:
+        """Return the strongest sign among its first few definitions."""
+        if lean.family not in self._first_signs:
+            signs = map(self.sign, self.defining(lean)[:8])
+            self._first_signs[lean.family] = max(signs, default=0)
+        return self._first_signs[lean.family]
 
     def sign(self, use: Lean) -> float:
         """Add up the signs, from 0 to about 6, that a use is a definition."""
@@ -154,10 +166,13 @@ class Concordance:
 _QUOTABLE = (Kind.PARAGRAPH, Kind.STATEMENT, Kind.ITEM, Kind.ABSTRACT)
 
 
+@lru_cache(maxsize=8192)
 def is_named(use: Lean) -> bool:
-    return bool(_NAMING.search(use.before[-70:]))
+    before = use.before[-70:]
+    return hints(before, _NAMING_HINTS) and bool(_NAMING.search(before))
 
 
+@lru_cache(maxsize=8192)
 def is_explained(use: Lean) -> bool:
     return bool(_EXPLAINING.match(use.after))
 

@@ -9,7 +9,7 @@ from unsolved.agents.builtin import cues
 from unsolved.agents.builtin.refiner.needs import Need
 from unsolved.agents.candidates import Candidate
 from unsolved.agents.draft import Lack
-from unsolved.agents.paper import Paper, Sentence, keyword
+from unsolved.agents.paper import TEXT_KINDS, Paper, Sentence, keyword
 from unsolved.records import Kind
 from unsolved.text.words import phrases
 
@@ -117,7 +117,7 @@ def _statement(paper: Paper, name: str, number: str, origin: Sentence) -> int | 
             f" {number}" if numbered_alike else f"{name} {number}"
         )
 
-    found = [index for index in range(len(paper.blocks)) if matches(index)]
+    found = filter(matches, paper.index.by_number.get(number, ()))
     return min(
         found,
         key=lambda i: (paper.blocks[i].kind is Kind.ITEM, abs(i - origin.block)),
@@ -127,10 +127,8 @@ def _statement(paper: Paper, name: str, number: str, origin: Sentence) -> int | 
 
 def _equation(paper: Paper, tag: str, origin: Sentence) -> Need:
     marks = (rf"\tag{{{tag}}}", f"\n({tag}) ")
-    printed = re.compile(
-        r"\s?".join(map(re.escape, f"({tag})")).replace(r"\*", "[*∗]") + "|" + re.escape(marks[0])
-    )
-    found = [s for s in paper.search(printed) if marks[0] in s.text]
+    blocks = (at for at in paper.index.by_tag.get(tag, ()) if paper.blocks[at].kind in TEXT_KINDS)
+    found = [s for at in blocks for s in paper.sentences(at) if marks[0] in s.text]
     if found:
         nearest = min(found, key=lambda s: (s > origin, abs(s.block - origin.block)))
         return Need(f"({tag})", (nearest,))

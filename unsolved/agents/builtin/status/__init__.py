@@ -15,8 +15,9 @@ from unsolved.agents.builtin.status.marks import (
     from_status_line,
     from_title,
 )
+from unsolved.agents.builtin.status.mentions import Mentions
 from unsolved.agents.builtin.status.phrases import UNSETTLED
-from unsolved.agents.builtin.status.witnesses import mention_of, witness_cases, witnesses
+from unsolved.agents.builtin.status.witnesses import witness_cases, witnesses
 from unsolved.agents.credit import Credit
 from unsolved.agents.draft import Draft
 from unsolved.agents.paper import Paper
@@ -24,14 +25,16 @@ from unsolved.records import Problem, Status
 from unsolved.text.latex import opening
 
 _STRONGEST_FIRST = (Status.SOLVED, Status.UNKNOWN, Status.PARTIALLY_SOLVED)
+# "Does Conjecture 1 hold?"
+_ASKS_IF_TRUE = re.compile(r"\W*(Does|Is) (?P<label>.+) (hold|true|correct|valid)( in general)?\?")
 _SOLVED, _UNCLEAR, _PARTLY = 0.48, 0.17, 0.45  # chances from which a sentence is taken so
 
 
 def read_statuses(paper: Paper, drafts: Sequence[Draft], weights: Weights) -> list[Draft]:
-    read = [_read(paper, drafts, at, weights) for at in range(len(drafts))]
-    solved = [
-        draft for draft in read if draft.problem.status is Status.SOLVED and draft.problem.label
-    ]
+    mentions = Mentions(paper)
+    read = [_read(mentions, drafts, at, weights) for at in range(len(drafts))]
+    problems = (draft.problem for draft in reversed(read))
+    solved = {p.label: p for p in problems if p.status is Status.SOLVED and p.label}
     return [_inheriting(draft, solved) for draft in read]
 
 
@@ -39,17 +42,17 @@ def credit_of(problem: Problem) -> Credit:
     return Credit(problem.attributed_to, problem.names, problem.origins)
 
 
-def _read(paper: Paper, drafts: Sequence[Draft], position: int, weights: Weights) -> Draft:
-    draft, rivals = drafts[position], len(drafts) - 1
+def _read(mentions: Mentions, drafts: Sequence[Draft], position: int, weights: Weights) -> Draft:
+    paper, draft, rivals = mentions.paper, drafts[position], len(drafts) - 1
     candidate, credit = draft.candidate, credit_of(draft.problem)
     later = drafts[position + 1].candidate.first if position < rivals else None
     earlier = drafts[position - 1].candidate.last.block if position else -2
     found = [  # what directly follows the problem before is a comment on that one
         witness
-        for witness in witnesses(paper, candidate, credit, later)
+        for witness in witnesses(mentions, candidate, credit, later)
         if witness.place != "before" or witness.sentence.block > earlier + 1
     ]
-    findings = [*from_marks(paper, candidate), *from_proofs(paper, mention_of(candidate, credit))]
+    findings = [*from_marks(mentions, candidate), *from_proofs(mentions, candidate, credit)]
     findings += from_title(paper, candidate, credit)
     if line := from_status_line(paper, found):
         findings, found = [*findings, line], []
@@ -102,13 +105,10 @@ def _with_strongest(draft: Draft, findings: Sequence[Finding]) -> Draft:
     return draft.with_status(Status.OPEN, ())
 
 
-def _inheriting(draft: Draft, solved: Sequence[Draft]) -> Draft:
+def _inheriting(draft: Draft, solved: Mapping[str, Problem]) -> Draft:
     """Settle "Does Conjecture 1 hold?" with Conjecture 1, but not "Does it hold for trees?"."""
     if draft.problem.status is not Status.OPEN or len(draft.candidate.sentences) > 1:
         return draft
-    for other in solved:
-        label = re.escape(other.problem.label or "")
-        asks = rf"\W*(Does|Is) {label} (hold|true|correct|valid)( in general)?\?"
-        if re.fullmatch(asks, draft.candidate.words):
-            return draft.with_status(Status.SOLVED, other.problem.evidence)
-    return draft
+    asks = _ASKS_IF_TRUE.fullmatch(draft.candidate.words)
+    other = solved.get(asks["label"]) if asks else None
+    return draft.with_status(Status.SOLVED, other.evidence) if other else draft

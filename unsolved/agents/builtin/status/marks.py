@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from unsolved.agents.builtin.status.mentions import Mentions, mention_of, surnames_of
 from unsolved.agents.builtin.status.phrases import (
-    LEGEND,
     OWN_WORK,
     PARTLY,
     RESTRICTED,
@@ -14,11 +14,11 @@ from unsolved.agents.builtin.status.phrases import (
     SOLVED_TITLE,
     STATUS_LINE,
 )
-from unsolved.agents.builtin.status.witnesses import Witness, surnames_of
+from unsolved.agents.builtin.status.witnesses import Witness
 from unsolved.agents.candidates import Candidate
 from unsolved.agents.credit import Credit
 from unsolved.agents.paper import Paper, Sentence
-from unsolved.records import DONE, Evidence, Form, Kind, Status
+from unsolved.records import DONE, Evidence, Form, Status
 from unsolved.text.words import stems
 
 Finding = tuple[Status, Evidence]
@@ -28,17 +28,15 @@ def finding(paper: Paper, sentence: Sentence, status: Status) -> Finding:
     return status, Evidence(status.value.replace("_", " "), sentence.text, paper.span([sentence]))
 
 
-def from_marks(paper: Paper, candidate: Candidate) -> Iterator[Finding]:
+def from_marks(mentions: Mentions, candidate: Candidate) -> Iterator[Finding]:
     """Yield what the problem's heading, its list's heading or a star says."""
+    paper = mentions.paper
     for heading in paper.headings[candidate.first.block][-2:]:
         title = paper.blocks[heading].plain
         if candidate.form is not Form.PROSE and _announces_solved(title):
             yield finding(paper, paper.sentences(heading)[0], Status.SOLVED)
     if candidate.form is Form.NUMBERED:
-        above = (
-            i for i in range(candidate.first.block, -1, -1) if paper.blocks[i].kind is not Kind.ITEM
-        )
-        for lead in paper.sentences(next(above, 0))[-1:]:
+        for lead in paper.sentences(paper.index.before_list[candidate.first.block])[-1:]:
             if re.search(r"following|:$", lead.words) and _announces_solved(lead.words):
                 yield finding(paper, lead, Status.SOLVED)
     note = candidate.note or ""
@@ -47,12 +45,8 @@ def from_marks(paper: Paper, candidate: Candidate) -> Iterator[Finding]:
         yield status, Evidence(status.value, note, paper.span(candidate.sentences[:1]))
     if paper.blocks[candidate.first.block].label == DONE:
         yield finding(paper, candidate.first, Status.SOLVED)
-    if "*" in (candidate.label or ""):
-        legends = (s for s in paper.search(LEGEND) if LEGEND.search(s.text))
-        if legend := next(
-            (s for s in legends if re.search(r"(?<!un)solved|answered|solution", s.words)), None
-        ):
-            yield finding(paper, legend, Status.SOLVED)
+    if "*" in (candidate.label or "") and mentions.legend:
+        yield finding(paper, mentions.legend, Status.SOLVED)
 
 
 def _announces_solved(title: str) -> bool:
@@ -60,15 +54,15 @@ def _announces_solved(title: str) -> bool:
     return len(title.split()) < 16 and bool(SOLVED_TITLE.search(title)) and not mixed
 
 
-def from_proofs(paper: Paper, mention: str) -> Iterator[Finding]:
+def from_proofs(mentions: Mentions, candidate: Candidate, credit: Credit) -> Iterator[Finding]:
     """Yield what a title such as "Proof of Conjecture 2" says."""
-    proof = re.compile(
+    paper = mentions.paper
+    proof = (
         r"\W*(?:an? |the )?(?:proof|disproof|solution|resolution|counter-?examples?) (?:of"
-        rf"|to) {mention}(?P<rest>.*)",
-        re.I,
+        rf"|to) {mention_of(candidate, credit)}(?P<rest>.*)"
     )
-    for index, title in paper.headings_and_notes:
-        if match := proof.match(title):
+    for index, title in mentions.titles(candidate, credit):
+        if match := re.match(proof, title, re.I):
             status = Status.PARTIALLY_SOLVED if match["rest"].strip(". ") else Status.SOLVED
             span = paper.span(paper.sentences(index)[:1]) if paper.sentences(index) else None
             yield status, Evidence(status.value.replace("_", " "), title, span)

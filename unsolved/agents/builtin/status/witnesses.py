@@ -11,6 +11,7 @@ from unsolved.agents.builtin import cues
 from unsolved.agents.builtin.learned.grams import grams
 from unsolved.agents.builtin.learned.scorer import Case
 from unsolved.agents.builtin.status import phrases
+from unsolved.agents.builtin.status.mentions import Mentions, mention_of, surnames_of
 from unsolved.agents.candidates import Candidate
 from unsolved.agents.credit import Credit
 from unsolved.agents.paper import Paper, Sentence, keyword
@@ -20,7 +21,6 @@ from unsolved.text.words import stems
 _NOTES = ("solution", "answer", "update", "status")
 _REACH = 8  # blocks after a problem that may comment on it
 _MOST_COMMENTS = 10  # sentences, outside update notes
-_MOST_MENTIONS = 30
 _A_LABEL = re.compile(r"\b(Conjecture|Question|Problem)s? [A-Z]?[\d.]*\d\b( (of|in|from) \[)?")
 _A_PROBLEM = re.compile(r"conjectur|question|problem", re.I)
 _SECOND_PART = re.compile(r"\s\(?(b|ii)\) ")  # " (ii) "
@@ -50,26 +50,11 @@ class Witness:
     is_noted: bool = False  # in an update note
 
 
-def mention_of(candidate: Candidate, credit: Credit) -> str:
-    """Return a pattern for the problem's label or name."""
-    label = (candidate.label or "").strip("*").removeprefix("Open ")
-    label = f"Problem {label}" if candidate.form is Form.NUMBERED and label[:1].isdigit() else label
-    names = credit.names if len(credit.names) == 1 else ()  # of two, one is some other problem's
-    handles = [re.escape(handle) for handle in (*names, label) if " " in handle]
-    if " " in label and label[-1].isdigit():  # "Conjectures 1 and 2"
-        kind, number = map(re.escape, label.rsplit(" ", 1))
-        handles.append(rf"{kind}s (?:[\d.]+,? (?:and )?)*{number}")
-    return (
-        rf"(?:the )?(?:open )?(?:{'|'.join(handles) or '(?!)'})(?!\.?\d|\w)"
-        r"(?![^\[]*\]| (?:of|in|from) \[)"
-    )
-
-
 def witnesses(
-    paper: Paper, candidate: Candidate, credit: Credit, later: Sentence | None
+    mentions: Mentions, candidate: Candidate, credit: Credit, later: Sentence | None
 ) -> list[Witness]:
     """`later` is where the next problem starts."""
-    mention = re.compile(mention_of(candidate, credit), re.I)
+    paper = mentions.paper
     before = paper.before(candidate.first, 3)
     is_top = paper.opens_section(candidate.first, 3)
     found = [
@@ -82,14 +67,8 @@ def witnesses(
         *_comments(paper, candidate, later),
         *(Witness(s, "before", at) for at, s in enumerate(before[:3]) if not paper.is_collection),
         *(Witness(sentence, "abstract") for sentence in paper.front if not paper.is_collection),
+        *(Witness(sentence, "elsewhere") for sentence in mentions.sentences(candidate, credit)),
     ]
-    surnames = surnames_of(credit) if not paper.is_collection else set()
-    elsewhere = [
-        sentence
-        for sentence in paper.speaking_of_problems
-        if mention.search(sentence.words) or (surnames and surnames & set(stems(sentence.words)))
-    ]
-    found += [Witness(sentence, "elsewhere") for sentence in elsewhere[:_MOST_MENTIONS]]
     first = {witness.sentence: witness for witness in reversed(found)}
     return [w for w in found if first[w.sentence] is w and not w.sentence.words.endswith("?")]
 
@@ -179,7 +158,3 @@ def witness_cases(
             Case(values, frozenset(grams(words.replace("thisproblem", "this conjecture"))))
         )
     return cases
-
-
-def surnames_of(credit: Credit) -> set[str]:
-    return set(stems(re.sub(r"\b(and|et al)\b", "", credit.proposer or "")))
