@@ -19,6 +19,7 @@ from unsolved.text.words import phrases, stems
 
 _MOST_QUOTES = 4
 _REACH = 5  # sentences, on either side
+_LEAST_SCORE = 1.5
 _LONGEST = 700  # characters of a quote
 _THEOREMS = ("theorem", "proposition", "corollary")
 _ASIDES = ("remark", "remarks", "comment", "comments", "note", *_THEOREMS)
@@ -38,20 +39,31 @@ _RESULT = phrases(
     r"|is (positive|negative|affirmative)) (\w+ly )?(for|if|when|in|under|up to)",
     r"(theorem|proposition|corollary|results?) \S* ?(shows?|gives?|implies|yields|proves|confirms)",
     r"partial (results?|progress|answers?)",
+    r"(impl(y|ies)|gives?|provides?) an? (\w+ )?(negative|positive|affirmative) answer",
+    r"(result|theorem|bound|construction|estimate) (\w+ ){0,4}due to",
 )
 # "It is not known", "if it could be shown"
 _NO_RESULT = phrases(
     r"(not|nothing|never|n't|little|less) (\w+ ){0,2}(know|known|been|proved|proven|shown|verified)",
     r"(could|would|might|to|cannot|should|must|can|will) (\w+ )?be (\w+ly )?\w+(ed|wn|en)",
+    r"^(if|given|suppose|assume|assuming)",
     r"(is|was) it|known as|well[ -]known (open |unsolved )?(problem|conjecture|question)",
     r"(in|see) (the next |the following )?section|thank|grateful|organi[sz]ed",
 )
 _OF_THE_PROBLEM = phrases(
     r"(this|the|these|that|his|her|their|our|above) (\w+ )?(conjecture|question|problem)s?",
     r"(conjecture|question|problem) \d[\d.]*",
-    r"the answer|special cases?|partial (results?|progress|answers?)",
+    r"the answer|(negative|positive|affirmative) answer|indeed the case|special cases?|partial (results?|progress|answers?)",
     r"^(\w+,? ){0,2}(this|it) (is|was|has|holds)(?! (\w+ ){1,3}that)",
     r"(proved|showed|shown|verified|confirmed|checked|established) (this|it)",
+)
+_NUMBERED = re.compile(
+    r"(?<!, )\b(?:Conjecture|Question|Problem) \d+(?:\.\d+)*"
+)  # not "[3, Problem 4]"
+_POINTS_BACK = phrases(
+    r"(this|these|the above) (\w+ )?(conjecture|question|problem)s?",
+    r"the (conjecture|answer) (is|has|was|holds)",
+    r"^(\w+, )?this (is|was|has)",
 )
 
 
@@ -73,8 +85,9 @@ def with_background(
         found.append(
             replace(
                 problem,
-                attributed_to=problem.attributed_to or credit.proposer,
-                origins=problem.origins or credit.origins,
+                attributed_to=credit.proposer,
+                # The engine takes every citation of the sentence, also those of later results.
+                origins=credit.origins if credit.proposer and credit.sentence else problem.origins,
                 background=None if background == Background() else background,
             )
         )
@@ -100,17 +113,16 @@ def _beside(
 def _known(
     paper: Paper, candidate: Candidate, before: list[Sentence], after: list[Sentence]
 ) -> Iterator[Quote]:
-    own = set(stems(candidate.words))
-    scored = []
+    own, scored = set(stems(candidate.words)), []
     for side in (after, before):
         for distance, sentence in enumerate(side):
             words = sentence.words
-            is_bound = bool(_BOUND.search(words))
-            if "?" in words or _NO_RESULT.search(words) or not (is_bound or _RESULT.search(words)):
+            if not _gives_a_result(words) or _is_of_another(words, candidate, side is before):
                 continue
-            shared = len(own.intersection(stems(words)))
-            score = 2 * is_bound + 2 * bool(_OF_THE_PROBLEM.search(words)) + min(shared, 4) - distance / 2 + (distance == 0)
-            if score >= 1.5:
+            # A sentence earns its place by its cues, the words that it shares, and its nearness.
+            cues = sum(2 for cue in (_BOUND, _OF_THE_PROBLEM) if cue.search(words))
+            shared = min(len(own.intersection(stems(words))), 4)
+            if (score := cues + shared + (-distance / 2 if distance else 1)) >= _LEAST_SCORE:
                 scored.append((score, sentence))
     best = sorted(scored, reverse=True)[:_MOST_QUOTES]
     for sentence in sorted(sentence for _, sentence in best):
@@ -121,10 +133,22 @@ def _known(
                 yield quote
 
 
+def _gives_a_result(words: str) -> bool:
+    is_cued = _BOUND.search(words) or _RESULT.search(words)
+    return bool(is_cued and "?" not in words and not _NO_RESULT.search(words))
+
+
+def _is_of_another(words: str, candidate: Candidate, is_before: bool) -> bool:
+    """Tell whether a sentence names some other problem, or points back at one."""
+    if labels := _NUMBERED.findall(words):
+        return candidate.label not in labels
+    return is_before and bool(_POINTS_BACK.search(words))
+
+
 def _with_what_it_announces(
     paper: Paper, sentence: Sentence, after: list[Sentence]
 ) -> list[Sentence]:
-    """"Miller proved the following." says nothing without the theorem that comes next."""
+    """A sentence such as "Miller proved the following" needs the theorem that comes next."""
     if not re.search(r":$|\bthe following\b[^¤]{0,60}$|as follows\W*$", sentence.words):
         return [sentence]
     following = paper.after(sentence, 1)

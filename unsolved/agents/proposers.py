@@ -26,15 +26,18 @@ _POSES = (
 _CREDITS = [
     re.compile(pattern)
     for pattern in (
-        rf"{_WHO}{_WHEN},? (?:(?:has|have|had|also|further|first|then|later|\w+ly) )*{_POSES}\b",
+        rf"{_WHO}{_WHEN},? (?:(?:who|has|have|had|also|further|moreover|first|then|later|\w+ly) )*{_POSES}\b",
+        # "Miller proved that it is finite, and asked whether"
+        rf"^{_WHO}{_WHEN} (?:\w+ed|were able)\b[^;:A-Z]*? and (?:further |also )?{_POSES}\b",
         rf"(?:conjectured|asked|posed|raised|{_PROBLEM},? (?:\S+ ){{0,4}}?(?:{_POSED}|made))"
         rf"{_WHEN} (?:\w+ly |to us )?by {_WHO}{_WHEN}",
         rf"{_PROBLEM}(?: \d[\d.]*)?,? (?:(?:which|is|was|usually|often|originally) )*"
         rf"(?:of|by|due to|attributed to|goes back to|dates back to) {_WHO}{_WHEN}",
         # By a citation alone
-        rf"(?:conjectured|asked|posed|raised|{_PROBLEM},? (?:\S+ ){{0,3}}?{_POSED}) in {_CITED}",
-        rf"\b[Ii]n {_CITED},? (?:it (?:is|was)|the authors?|they) (?:\w+ )?{_POSES}",
+        rf"(?:conjectured|asked|posed|raised|{_PROBLEM},? (?:\S+ ){{0,3}}?{_POSED}) (?:in )?{_CITED}",
+        rf"\b[Ii]n {_CITED},? (?:it (?:is|was)|the authors?|they|we) (?:\w+ )?{_POSES}",
         rf"(?:following|[Tt]his) (?:\w+ )?{_PROBLEM} (?:is )?(?:taken )?(?:from|of) {_CITED}",
+        rf"^(?:Although |While )?{_WHO}[’']s (?:[\w-]+ )?{_PROBLEM} (?:has )?(?:remain|is still)",
     )
 ]
 _OWN = phrases(
@@ -45,7 +48,9 @@ _OWN = phrases(
     r"leads? (us|me) to (conjecture|ask)",
     r"(our|my) (\w+ )?conjecture",
 )
-_POINTS_AHEAD = re.compile(r"\bfollowing\b|:$|as follows|\bnext\b|\bbelow\b")
+_POINTS_AHEAD = re.compile(
+    r"\bfollowing\b|:$|as follows|\bnext\b|\bbelow\b|\bis an? (problem|question|conjecture) of [^,]*$"
+)
 _POINTS_BACK = re.compile(
     rf"^(?:\w+,? ){{0,3}}?(?:[Tt]his|[Tt]he above) (?:\w+ )?(?:{_PROBLEM}|was|is)\b"
     rf"|^The {_PROBLEM} (?:above )?(?:was|is)\b"
@@ -55,6 +60,12 @@ _ONLY_AKIN = phrases(
     r"analog\w*|similar\w*|related|variants?|versions?|generali[sz]\w+|strengthen\w*|weaken\w*"
     r"|stronger|weaker|impl(y|ies|ied)|inspired|motivated|reminiscent|special case|extension"
     r"|consequence|refine\w*|spirit|answer(s|ed|ing)?|disprov\w+|equivalent"
+)
+# What only looks like a name, because it opens its sentence
+_OPENER = re.compile(
+    r"^(?:(?:To|Nevertheless|Nonetheless|Indeed|Also|Further(?:more)?|Therefore|Hence|Meanwhile|Next"
+    r"|Now|Earlier|First|Second|Instead|Although|While|Since|When|After|Yet|So|Let|Another"
+    r"|\w+(?:al|ing|ous|ent|ate|lar|ab|ive)ly)\b,? ?)+"
 )
 # "Miller's odd cycle conjecture"
 _OWNED = re.compile(rf"(?:[Tt]he )?({PEOPLE})(?:[’']s|(?<=s)[’']) (?:[\w-]+ ){{0,3}}{_PROBLEM}\b")
@@ -78,6 +89,7 @@ def proposed(
     known: str | None,
 ) -> Proposed:
     """`known` is the proposer that the engine found, whom a sentence here must not contradict."""
+    known = _OPENER.sub("", known or "")
     note, telling = candidate.note or "", list(_telling(candidate, before, after))
     for sentence in telling:
         for match in filter(None, (cue.search(sentence.words) for cue in _CREDITS)):
@@ -85,10 +97,13 @@ def proposed(
             if sentence not in candidate.sentences:
                 is_akin = _ONLY_AKIN.search(sentence.words)
             cited = note if bibliography.cited(note) else _citation(sentence.words, match)
-            origins = tuple(bibliography.cited(cited))
-            who = match.groupdict().get("who") or (origins and re.sub(r" \d{4}$", "", origins[0]))
+            origins = tuple(dict.fromkeys(bibliography.cited(cited)))
+            named = match.groupdict().get("who")
+            who = _OPENER.sub("", named) if named else re.sub(r" \d{4}$", "", "".join(origins[:1]))
             if who and (_shares_a_name(who, known) if known else not is_akin):
-                return Proposed(who, sentence, False, origins, _entries(cited, bibliography))
+                return Proposed(
+                    known or who, sentence, False, origins, _entries(cited, bibliography)
+                )
     if owned := _OWNED.match(note) or _OWNED.match(candidate.label or ""):
         known = known or owned[1]
     if known:
@@ -115,7 +130,9 @@ def _telling(
 
 def _citation(words: str, credit: re.Match[str]) -> str:
     """Return the citation within a credit, or else one that stands right beside it."""
-    found = re.search(_CITED, credit[0]) or re.match(rf",? (?:in )?{_CITED}", words[credit.end() :])
+    found = re.search(_CITED, credit[0]) or re.match(
+        rf",? (?:in |\((?:see )?)?{_CITED}", words[credit.end() :]
+    )
     found = found or re.search(rf"[Ii]n {_CITED},? $", words[: credit.start()])
     return found[0] if found else ""
 

@@ -91,12 +91,12 @@ class Dossier:
     @property
     def posed(self) -> str:
         """Say in a sentence who posed it and where."""
-        where = f", in {'; '.join(self.origins)}" if self.origins else ""
+        where = f"; the paper cites {', '.join(self.origins)}" if self.origins else ""
         if self.proposer:
             return f"Attributed to {self.proposer}{where}."
         if self.is_own:
             return f"Posed in this paper, by {', '.join(self.stated.authors) or 'its authors'}."
-        return "No proposer was found in the paper."
+        return "No proposer is named beside it."
 
     @property
     def searched(self) -> str:
@@ -109,9 +109,7 @@ class Dossier:
 def dossiers(connection: Connection, ids: Collection[str]) -> dict[str, Dossier]:
     """Return those of some whole ids that the store has. Any number take three queries."""
     kept_as = {row["problem_id"]: row["kept"] for row in rows(connection, _GROUPS, list(ids))}
-    chosen, parameters = filters.problems(
-        ANY, "problem_id IN (SELECT unnest($members::VARCHAR[]))", members=list(kept_as)
-    )
+    chosen, parameters = filters.problems(ANY, among=list(kept_as))
     query = f"""SELECT problem_id, work_id, title, authors, published, label, page, link,
             attributed_to, origins, background, checked_at, checked_with, citing_listed, citing_read
         FROM ({chosen}) ORDER BY published NULLS LAST, work_id, position, problem_id"""

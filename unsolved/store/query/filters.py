@@ -19,7 +19,12 @@ LICENSE = r"""regexp_replace(regexp_replace(regexp_replace(regexp_replace(regexp
     '.*creativecommons\.org/licenses/([a-z-]+).*', 'cc-\1'), '.*publicdomain/zero.*', 'cc0'),
     '.*publicdomain.*', 'public-domain'), '.*arxiv\.org/licenses/.*', 'arxiv'), '-\d\.\d$', '')"""
 IS_PENDING = "problem_id IN (SELECT problem_id FROM pending_changes)"
-_LIVE = "SELECT problem_id, revision AS number FROM states WHERE state <> 'superseded'"
+_AMONG = "IN (SELECT unnest($among::VARCHAR[]))"
+# DuckDB uses a table's index only for a condition that stands alone on it.
+_LOOKED_UP = f"""WITH states AS MATERIALIZED (FROM main.states WHERE problem_id {_AMONG}),
+    revisions AS MATERIALIZED (FROM main.revisions WHERE problem_id {_AMONG}),
+    problems AS MATERIALIZED (FROM main.problems WHERE id {_AMONG})
+"""
 _CONDITIONS = {
     "statuses": "list_contains($statuses, status)",
     "states": f"""(list_contains($states, state) OR list_contains($states, 'needs_review')
@@ -119,7 +124,11 @@ def exported(wanted: Filter, everything: bool) -> str:
 
 
 def problems(wanted: Filter, also: str = "true", **parameters: Any) -> Query:
-    """`also` is a further condition, with its parameters."""
+    """`also` is a further condition, with its parameters.
+
+    The parameter `among`, a list of whole ids, looks those up and reads no other problem.
+    """
+    source = (_LOOKED_UP if "among" in parameters else "") + _script("problems")
     conditions = [f"({also})"]
     for name, part in parts(wanted).items():
         if name != "sort":
@@ -127,7 +136,7 @@ def problems(wanted: Filter, also: str = "true", **parameters: Any) -> Query:
             condition, given = _condition(name, items)
             conditions.append(f"({condition})")
             parameters |= given
-    return f"SELECT * FROM ({_script('problems')}) WHERE {' AND '.join(conditions)}", parameters
+    return f"SELECT * FROM ({source}) WHERE {' AND '.join(conditions)}", parameters
 
 
 def order(sort: Sort | None, otherwise: str = _IN_PAPERS) -> str:
@@ -138,20 +147,26 @@ def order(sort: Sort | None, otherwise: str = _IN_PAPERS) -> str:
 def records(wanted: Filter, also: str = "true", **parameters: Any) -> Query:
     """Return the exported columns, in the filter's order or else in that of the papers."""
     chosen, parameters = problems(wanted, also, **parameters)
-    start = f"WITH chosen AS ({chosen}), live AS ({_LIVE}), counts AS ({PAPER_COUNTS})"
-    return (
-        f"{start},\n{_script('names')},\n{_script('records')}ORDER BY {order(wanted.sort)}",
-        parameters,
-    )
+    query = f"""WITH chosen AS ({chosen}), counts AS ({PAPER_COUNTS}),
+        own_names AS ({_names("(FROM chosen WHERE state <> 'superseded')")}),
+        all_names AS NOT MATERIALIZED ({_names("revisions")}),
+        {_script("records")} ORDER BY {order(wanted.sort)}"""
+    return query, parameters
 
 
 def links() -> str:
     """Return pairs that connect all related problems, where a record shows only twenty."""
-    return f"""WITH live AS ({_LIVE}), {_script("names")}
-        SELECT first, second FROM pairs SEMI JOIN live ON first = problem_id
+    return f"""WITH live AS (
+            SELECT problem_id, revision AS number FROM states WHERE state <> 'superseded')
+        SELECT first AS problem_id, second AS id FROM pairs SEMI JOIN live ON first = problem_id
         UNION ALL SELECT second, first FROM pairs SEMI JOIN live ON second = problem_id
         UNION ALL FROM (SELECT problem_id, min(problem_id) OVER (PARTITION BY reason, key) AS id
-            FROM shared) WHERE problem_id <> id"""
+            FROM ({_names("revisions")}) SEMI JOIN live USING (problem_id, number))
+        WHERE problem_id <> id"""
+
+
+def _names(table: str) -> str:
+    return _script("names").replace("{table}", table)
 
 
 def with_id(query: str) -> Query:

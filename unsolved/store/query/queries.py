@@ -55,9 +55,9 @@ def records(connection: Connection, wanted: Filter, limit: int | None) -> list[R
 
 
 def records_of(connection: Connection, ids: Sequence[str]) -> list[Row]:
-    among = "list_contains($ids::VARCHAR[], problem_id)"
-    found = rows(connection, *filters.records(Filter(), among, ids=list(ids)))
-    return sorted(found, key=lambda record: ids.index(record["id"]))
+    found = rows(connection, *filters.records(Filter(), among=list(ids))) if ids else []
+    places = {key: place for place, key in enumerate(ids)}
+    return sorted(found, key=lambda record: places[record["id"]])
 
 
 def whole_id(connection: Connection, start: str) -> str:

@@ -1,16 +1,20 @@
--- The exported columns of the problems in `chosen`, which the caller defines.
-listed AS (SELECT problem_id FROM states WHERE state IN ('accepted', 'needs_review')),
-own_names AS (FROM shared SEMI JOIN chosen USING (problem_id)),
+-- The exported columns of the problems in `chosen`. The caller defines that, `counts`, and the
+-- names of those problems and of all revisions.
+listed AS NOT MATERIALIZED (
+    SELECT problem_id, revision AS number FROM states WHERE state IN ('accepted', 'needs_review')
+),
+shared AS (
+    FROM all_names SEMI JOIN own_names USING (reason, key) SEMI JOIN listed USING (problem_id, number)
+),
 near AS (
     FROM (SELECT first AS problem_id, second AS id, similarity FROM pairs
-        UNION ALL SELECT second, first, similarity FROM pairs)
-    SEMI JOIN chosen USING (problem_id)
+        UNION ALL SELECT second, first, similarity FROM pairs) p
+    SEMI JOIN chosen USING (problem_id) SEMI JOIN listed ON listed.problem_id = p.id
 ),
 -- A record shows twenty, so of the thousands that may share a name only the first few can be shown.
 first_named AS (
     SELECT reason, key, unnest(min(DISTINCT problem_id, 21)) AS id
-    FROM shared SEMI JOIN own_names USING (reason, key) SEMI JOIN listed USING (problem_id)
-    GROUP BY reason, key
+    FROM shared GROUP BY reason, key
 ),
 links AS (
     SELECT problem_id, id, 'near' AS reason, similarity FROM near
@@ -27,8 +31,7 @@ related AS (
             ORDER BY reasons = ['near'], similarity DESC NULLS LAST, id)[:20] AS related
     FROM (
         SELECT problem_id, id, list_sort(list(DISTINCT reason)) AS reasons, max(similarity) AS similarity
-        FROM links WHERE id IN (FROM listed)
-        GROUP BY ALL
+        FROM links GROUP BY ALL
     )
     GROUP BY problem_id
 ),

@@ -67,7 +67,7 @@ def wanted_work(connection: Connection, work_id: str) -> Row | None:
 
 def problem(connection: Connection, problem_id: str) -> Row | None:
     """Return a problem with its doubts, spans and pending changes. It is quicker than a record."""
-    for row in rows(connection, *filters.problems(Filter(), "problem_id = $id", id=problem_id)):
+    for row in rows(connection, *filters.problems(Filter(), among=[problem_id])):
         doubts = """SELECT reason, detail FROM review_items
             WHERE list_contains($4::VARCHAR[], reason)
             AND (problem_id = $1 AND (revision = $2 OR other_id NOTNULL)
@@ -95,9 +95,7 @@ def in_question(problem: Row) -> list[str]:
 
 
 def briefly(connection: Connection, ids: Sequence[str]) -> list[Row]:
-    query, parameters = filters.problems(
-        Filter(), "list_contains($ids::TEXT[], problem_id)", ids=list(ids)
-    )
+    query, parameters = filters.problems(Filter(), among=list(ids))
     return sorted(rows(connection, query, parameters), key=lambda row: ids.index(row["problem_id"]))
 
 

@@ -9,7 +9,7 @@ from unsolved.text.search_terms import stems_in
 
 # How much a use of a word counts, by where it is.
 WEIGHTS = {"question": 3, "names": 3, "title": 2, "authors": 2, "context": 1, "tags": 1}
-_RUN = 2_000_000  # uses of words. A longer run makes searches quicker, and takes longer to sort
+_RUN = 2_000_000  # rows of words. A longer run makes searches quicker, and takes longer to sort
 _AT_ONCE = 20_000  # problems
 _GAP = 100  # between two parts of a problem, so that no phrase spans them
 
@@ -25,6 +25,11 @@ _STALE = f"""SELECT problem_id
     FROM (FROM states WHERE problem_id {_AMONG}) s
     FULL JOIN (FROM indexed WHERE problem_id {_AMONG}) i USING (problem_id)
     WHERE s.revision IS DISTINCT FROM i.revision"""
+_GATHERED = """INSERT INTO new_words
+    SELECT stem, number, sum(weight), length, list_sort(list(position)) FROM (
+        SELECT unnest(stems) AS stem, number, unnest(weights) AS weight, length,
+            unnest(positions) AS position FROM fresh)
+    GROUP BY ALL"""
 
 
 def follow(connection: Connection, ids: Collection[str]) -> None:
@@ -87,8 +92,7 @@ def _insert(connection: Connection, found: list[Row]) -> None:
     ]
     connection.register("fresh", pyarrow.Table.from_pylist(problems))
     connection.execute("INSERT INTO indexed SELECT number, problem_id, revision, length FROM fresh")
-    connection.execute("""INSERT INTO new_words
-        SELECT unnest(stems), number, unnest(positions), unnest(weights), length FROM fresh""")
+    connection.execute(_GATHERED)
     connection.unregister("fresh")
 
 

@@ -18,13 +18,16 @@ CREATE TABLE indexed (
     length INTEGER NOT NULL  -- in words
 );
 
--- Each use of a word. They come in long runs that are sorted by stem, so a search skips most.
+-- Each word of each problem. They come in long runs that are sorted by stem, so a search skips most.
 CREATE TABLE sorted_words (
     stem VARCHAR NOT NULL,
     number INTEGER NOT NULL,
-    position INTEGER NOT NULL,
-    weight UTINYINT NOT NULL,
-    length INTEGER NOT NULL  -- as in `indexed`, to spare a join
+    weight INTEGER NOT NULL,  -- of all its uses
+    length INTEGER NOT NULL,  -- as in `indexed`, to spare a join
+    positions INTEGER[] NOT NULL
 );
 CREATE TABLE new_words AS FROM sorted_words;  -- too few for a run yet
 CREATE VIEW words AS FROM sorted_words UNION ALL FROM new_words;
+
+-- Ids come in no order, so without this it takes a scan to fetch the few that a search finds.
+CREATE INDEX revisions_by_problem ON revisions (problem_id);
