@@ -47,7 +47,7 @@ def sections(count: int) -> Input:
         parts += [
             f"## {n}. The {term} graphs",
             f"A graph $G$ is called *{term}* if it has no cycle of length {n + 2}. Let"
-            f" $f_{{{n}}}(G)$ denote the number of its edges, and write ${name}(G)$ for its degree.",
+            f" $f_{{{n}}}(G)$ denote the number of its edges, and write ${name}(G)$ for its rank.",
             f"**Theorem {n}.1.** Every {term} graph $G$ has $f_{{{n}}}(G) \\le {name}(G)^3$.",
             "**Proof.** Count the edges at each vertex $v$ of $G$.",
             f"**Conjecture {n}.2.** Theorem {n}.1 holds with $f_{{{n}}}(G) \\le {name}(G)^2$.",

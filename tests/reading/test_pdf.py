@@ -31,6 +31,10 @@ def test_formula_is_rebuilt_as_it_was_written(formulas, number, source):
     assert formulas[f"Conjecture {number}"].replace(" ", "") == expected.replace(" ", "")
 
 
+def test_a_stroke_joins_its_letter(formulas):
+    assert formulas["Question 1"] == "Did Wacław or Łucja ask this?"
+
+
 def test_statement_runs_over_columns_and_pages_without_their_furniture(layout):
     (block,) = [block for block in layout.blocks if block.label == "Conjecture 1.1"]
     filler = (

@@ -40,6 +40,7 @@ RELATIONS = table(r"""
     ⇉ \rightrightarrows ⇄ \rightleftarrows ⇀ \rightharpoonup ↼ \leftharpoonup ⇁ \rightharpoondown
     ↽ \leftharpoondown ↾ \upharpoonright ↑ \uparrow ↓ \downarrow ↕ \updownarrow ⇑ \Uparrow
     ⇓ \Downarrow ↗ \nearrow ↘ \searrow ↖ \nwarrow ↙ \swarrow ↛ \nrightarrow ⇏ \nRightarrow
+    ↶ \curvearrowleft ⋈ \bowtie
     ↷ \curvearrowright ⇢ \dashrightarrow ≢ \not\equiv ⊄ \not\subset ≉ \not\approx ≄ \not\simeq
 """)
 OPERATORS = table(r"""
@@ -47,7 +48,7 @@ OPERATORS = table(r"""
     ∙ \bullet ∪ \cup ∩ \cap ⊎ \uplus ⊔ \sqcup ⊓ \sqcap ∧ \wedge ∨ \vee ∖ \setminus \ \setminus
     ⊕ \oplus ⊖ \ominus ⊗ \otimes ⊘ \oslash ⊙ \odot ⊛ \circledast ⊞ \boxplus ⊟ \boxminus
     ⊠ \boxtimes ⋉ \ltimes ⋊ \rtimes ⋋ \leftthreetimes ≀ \wr ⋄ \diamond ⨿ \amalg ▷ \triangleright
-    ◁ \triangleleft ∔ \dotplus ∶ :
+    ◁ \triangleleft ∔ \dotplus ∶ : ⫽ /\!/
 """)
 LARGE_OPERATORS = table(r"""
     ∑ \sum ∏ \prod ∐ \coprod ∫ \int ∬ \iint ∭ \iiint ∮ \oint ⋃ \bigcup ⋂ \bigcap ⨆ \bigsqcup
@@ -72,7 +73,7 @@ ACCENTS = {
     "˙": ("\u0307", "dot"), "¨": ("\u0308", "ddot"), "ˇ": ("\u030c", "check"),
     "˘": ("\u0306", "breve"), "´": ("\u0301", "acute"), "`": ("\u0300", "grave"),
     "˚": ("\u030a", "mathring"), "⃗": ("\u20d7", "vec"), "˝": ("\u030b", "ddot"),
-    "¸": ("\u0327", ""), "˛": ("\u0328", ""),
+    "¸": ("\u0327", ""), "˛": ("\u0328", ""), "⸝": ("\u0337", ""),
 }  # fmt: skip
 FUNCTION = re.compile(
     "arccos|arcsin|arctan|arg|cosh?|coth?|csc|deg|det|dim|exp|gcd|hom|inf|ker|lg|lim|liminf|limsup"

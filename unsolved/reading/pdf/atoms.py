@@ -21,6 +21,7 @@ RULE = Font("rule")
 BUILT = Font("built", math=True)
 _OPERATOR_NAMES = {"log", "ln", "lim", "sin", "cos", "max", "min", "arg", "exp"}
 _LETTERS = frozenset(ascii_letters)
+_STROKED = {"l\u0337": "ł", "L\u0337": "Ł"}  # which Unicode does not compose
 _SCAN_COVER = 0.7  # images over this share of the page are a scan
 _FEWEST_TURNED = 50  # characters on a page that is set sideways; arXiv's stamp has fewer
 _MICROSCOPIC = 0.9  # points
@@ -249,7 +250,8 @@ def _put_accent(atoms: list[Atom], text: str, x0: float, x1: float) -> bool:
     last = atoms[-1]
     if last.text in ACCENTS and _is_letter(text[0]) and x0 < last.middle < x1:
         letter = {"ı": "i", "ȷ": "j"}.get(text, text)
-        last.text = unicodedata.normalize("NFC", letter + ACCENTS[last.text][0])
+        marked = letter + ACCENTS[last.text][0]
+        last.text = _STROKED.get(marked) or unicodedata.normalize("NFC", marked)
         last.x0, last.x1 = x0, x1
         before = atoms[-2] if len(atoms) > 1 else None
         if before and before.font is last.font and _is_letter(before.text[-1]):

@@ -11,6 +11,7 @@ from unsolved.text.symbols import UNKNOWN, table
 NEGATION = "\u0338"
 MAPS_FROM = "⊦"
 HOOK = "↫"
+UNDER_BRACE, OVER_BRACE = "┗┓┏┛", "┏┛┗┓"  # the tips of which TeX builds them
 EXTENDER = "⎪"  # a middle piece of a tall delimiter, which does not tell which delimiter
 
 _TEX = table(r"""
@@ -43,13 +44,17 @@ _TEX = table(r"""
     llbracket ⟦ rrbracket ⟧ nequal ≠ nequivalence ≢ nelement ∉ colonequal ≔ leftrightline −
     parenleftex ⎪ parenrightex ⎪ bracketleftex ⎪ bracketrightex ⎪ braceex ⎪ radicalvertex ⎪
     H11001 + H11002 − H11003 × H11005 = H11006 ± H11009 ∞ H11011 ∼ H11013 ≡ H11015 ≈ H11021 <
-    H11022 > H11032 ′ H11349 ≤ H11350 ≥
+    H11022 > H11032 ′ H11349 ≤ H11350 ≥ subsetornoteql ⊊ supersetornoteql ⊋ archleftdown ↶
+    bracehtipupleft ┗ bracehtipdownright ┓ bracehtipdownleft ┏ bracehtipupright ┛ axisshort ╴
+    arrowaxisright ⇢ hookrightchar ↫ sslash ⫽ suppress ⸝
 """) | {"negationslash": NEGATION}
+# LaTeX's own symbol font names its glyphs by their codes.
+_LASY = table("a1 ⊲ a2 ⊴ a3 ⊳ a4 ⊵ a49 ⋈ a50 □ a51 ◊ a59 ⇝ a60 ⊏ a61 ⊐")
 _LARGE = table("""
     summation ∑ product ∏ coproduct ∐ integral ∫ contintegral ∮ union ⋃ intersection ⋂ unionsq ⨆
     unionmulti ⨄ logicaland ⋀ logicalor ⋁ circleplus ⨁ circlemultiply ⨂ circledot ⨀
 """)
-_SIZED = re.compile(r"(.+?)(?:[bB]igg?|tp|bt|mid)")  # "parenleftBig"
+_SIZED = re.compile(r"(.+?)(?:[bB]igg?\d*|(?<=wide)\d+|tp|bt|mid)")  # "parenleftBig", "hatwide2"
 _LARGE_NAME = re.compile(r"(.+?)(?:text|display)")  # "summationdisplay"
 
 # The mathabx fonts name their glyphs after the letters of a text encoding.
@@ -92,6 +97,8 @@ def meaning(family: str, name: str) -> str:
     if abx := re.search(r"TeX-(math[abx])", family):
         letter = {"visualspace": "␣", "dotlessj": "ȷ"}.get(name) or standard_meaning(name)
         return _MATHABX[abx[1]].get("'" if letter == "’" else letter, UNKNOWN)
+    if family.upper().startswith("LASY") and name in _LASY:
+        return _LASY[name]
     if name in _TEX:
         return _TEX[name]
     if (large := _LARGE_NAME.fullmatch(name)) and large[1] in _LARGE:

@@ -11,7 +11,14 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from unsolved.reading.pdf.atoms import AXIS, BUILT, RULE, Atom, body_size
-from unsolved.reading.pdf.glyph_names import EXTENDER, HOOK, MAPS_FROM, NEGATION
+from unsolved.reading.pdf.glyph_names import (
+    EXTENDER,
+    HOOK,
+    MAPS_FROM,
+    NEGATION,
+    OVER_BRACE,
+    UNDER_BRACE,
+)
 from unsolved.text.symbols import (
     ACCENTS,
     CLOSING,
@@ -33,6 +40,7 @@ _JOINED = {
     ("←", "−"): "⟵", ("←", "→"): "⟷", ("=", "⇒"): "⟹", ("⇐", "="): "⟸", ("⇐", "⇒"): "⟺",
     (HOOK, "→"): "↪", ("|", "="): "⊨", ("∼", "="): "≅", ("/", "∈"): "∉", ("/", "0"): "∅",
     ("∈", "/"): "∉", ("−", "−"): "−", ("→", "→"): "↠", ("⟵", "−"): "⟵",
+    ("╴", "╴"): "╴", ("╴", "⇢"): "⇢",
 }  # fmt: skip
 _FIRST_HALVES = {first for first, _ in _JOINED} | {NEGATION}
 _MATRICES = {"(": "pmatrix", "[": "bmatrix", "|": "vmatrix", "‖": "Vmatrix", "{": "Bmatrix"}
@@ -40,7 +48,11 @@ _MATRICES = {"(": "pmatrix", "[": "bmatrix", "|": "vmatrix", "‖": "Vmatrix", "
 
 def fold(atoms: list[Atom]) -> list[Atom]:
     body = body_size(atoms)
-    atoms = _fold_accents(_join_symbols(atoms, body))
+    return _fold_stacks(_fold_accents(_join_symbols(atoms, body)), body)
+
+
+def _fold_stacks(atoms: list[Atom], body: float) -> list[Atom]:
+    atoms = _fold_braces(atoms, body)
     for rule in sorted((a for a in atoms if a.font is RULE), key=lambda a: a.x1 - a.x0):
         if rule in atoms:
             _fold_rule(atoms, atoms.index(rule), body)
@@ -109,7 +121,7 @@ def _overlay(first: Atom, second: Atom) -> str | None:
         negated = unicodedata.normalize("NFC", {"|": "∣"}.get(second.text, second.text) + NEGATION)
         return negated if len(negated) == 1 else None
     overlap = first.x1 - second.x0
-    touching = first.text in (MAPS_FROM, HOOK) or 0.08 * first.size < overlap < first.size
+    touching = first.text in (MAPS_FROM, HOOK, "╴") or 0.08 * first.size < overlap < first.size
     return _JOINED.get((first.text, second.text)) if touching else None
 
 
@@ -144,6 +156,38 @@ def _fold_accents(atoms: list[Atom]) -> list[Atom]:
             base = base[:1]
         template = rf"\{'wide' if wide else ''}{name}{{%s}}"
         atoms[index : index + 1 + len(base)] = [_built(template, [base], base, _largest(base))]
+    return atoms
+
+
+def _fold_braces(atoms: list[Atom], body: float) -> list[Atom]:
+    """Fold what a horizontal brace spans, with its label. Both kinds are drawn from the top."""
+    tips = [atom for atom in atoms if atom.text and atom.text in UNDER_BRACE]
+    for four in zip(*[iter(tips)] * 4, strict=False):
+        shape, first, last = "".join(tip.text for tip in four), four[0], four[-1]
+        if shape not in (UNDER_BRACE, OVER_BRACE) or first not in atoms or last not in atoms:
+            continue
+        start, end, is_under = atoms.index(first), atoms.index(last) + 1, shape == UNDER_BRACE
+        up, down = (start - 1, -1), (end, 1)
+        side = 1 if is_under else -1
+
+        def is_spanned(a: Atom, first: Atom = first, last: Atom = last, side: int = side) -> bool:
+            is_level = 0 < side * (first.y - a.y) < 3 * body
+            return is_level and a.x0 > first.x0 - 1.2 and a.x1 < last.x1 + 1.2
+
+        def is_label(a: Atom, first: Atom = first, side: int = side) -> bool:
+            return a.size < SCRIPT * body and 0 < side * (a.y - first.y) < 1.8 * body
+
+        spanned = _run(atoms, *(up if is_under else down), is_spanned)
+        label = _run(atoms, *(down if is_under else up), is_label)
+        whole = _built("", [], four, first)
+        if not _spans(whole, spanned, body) or (label and not _centred(label, whole, 0.5 * body)):
+            continue  # its tips stay, and show as lost
+        name, script = ("underbrace", "_{%s}") if is_under else ("overbrace", "^{%s}")
+        parts = [_fold_stacks(list(part), body) for part in (spanned, label) if part]
+        template = rf"\{name}{{%s}}" + (script if label else "")
+        above, below = (spanned, label) if is_under else (label, spanned)
+        built = _built(template, parts, [*spanned, *four], _largest(parts[0]))
+        atoms[start - len(above) : end + len(below)] = [built]
     return atoms
 
 
@@ -222,7 +266,31 @@ def _fold_limits(atoms: list[Atom]) -> list[Atom]:
                 resume = index + 1 + len(under)
                 atom = _with_limits(folded, atom, over, under)
         folded.append(atom)
+        if text in CLOSING and (rows := _stacked_subscript(atoms, index)):
+            whole = [part for row in rows for part in row]
+            folded.append(_built(_substack(len(rows)), rows, whole, rows[-1][0]))
+            resume = index + 1 + len(whole)
     return folded
+
+
+def _stacked_subscript(atoms: list[Atom], index: int) -> list[list[Atom]]:
+    """Return the rows of a subscript that has several, as a matrix's ranges of i and j do."""
+    base = atoms[index]
+    small = SCRIPT * base.size
+    if index + 1 == len(atoms) or not 0 < atoms[index + 1].size < small:
+        return []
+    if base.y - atoms[index + 1].y > 0.2 * base.size:
+        return []  # a superscript
+    near = _run(atoms, index + 1, 1, lambda a: a.size < small and a.x0 > base.x1 - 1)
+    rows = _rows(near)
+    is_tight = all(b[0].y - a[0].y < 1.3 * small for a, b in pairwise(rows))
+    is_centred = all(_centred(row, _built("", [], near, base), 0.3 * small) for row in rows)
+    is_beside = bool(near) and min(atom.x0 for atom in near) < base.x1 + 0.3 * small
+    return rows if len(rows) > 1 and is_tight and is_centred and is_beside else []
+
+
+def _substack(rows: int) -> str:
+    return r"\substack{" + r"\\ ".join(["%s"] * rows) + "}"
 
 
 def _limits(
@@ -237,7 +305,14 @@ def _limits(
     top = min(base.top, base.y - 0.4 * em) + 0.15 * em
     over = _run(before, len(before) - 1, -1, lambda a: a.size < small and top - em < a.y < top)
     low = max(base.bottom, base.y + 0.3 * em)
-    under = _run(atoms, after, 1, lambda a: a.size < small and low < a.y < low + 3.5 * em)
+
+    def is_under(atom: Atom) -> bool:
+        # A binomial in a limit has brackets of full size.
+        is_bracket = base.text in LARGE_OPERATORS and atom.text in ("(", ")")
+        is_small = atom.size < small or (is_bracket and base.bottom < atom.top < low + 0.6 * em)
+        return is_small and low < atom.y < low + 3.5 * em
+
+    under = _run(atoms, after, 1, is_under)
     under = (
         under if under and under[0].y < low + (0.75 if base.text.isalpha() else 1.3) * em else []
     )
@@ -283,9 +358,9 @@ def _with_limits(before: list[Atom], base: Atom, over: list[Atom], under: list[A
             whole.insert(0, before.pop())
             name = whole[0].text + name
         template = f"\\{name}" if FUNCTION.fullmatch(name) else rf"\operatorname*{{{name}}}"
-    parts = _rows(under)
+    parts = _rows(_fold_grids(list(under)))
     if len(parts) > 1:
-        template += r"_{\substack{" + r"\\ ".join(["%s"] * len(parts)) + "}}"
+        template += f"_{{{_substack(len(parts))}}}"
     elif parts:
         template += "_{%s}"
     return _built(

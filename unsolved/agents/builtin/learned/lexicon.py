@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-_MOSTLY_DEFINED = 0.5
+_MOSTLY_DEFINED, _SELDOM_DEFINED = 0.5, 0.1
 _MANY_AUTHORS = 40
 FEWEST_AUTHORS = 3  # of an entry, so that none tells of one document
 
@@ -25,6 +25,11 @@ class Lexicon:
         """Tell a word such as "graph", which a paper may define though its readers know it."""
         using, defining = self.authors.get(key, (0, 0))
         return using >= _MANY_AUTHORS and defining < _MOSTLY_DEFINED / 2 * using
+
+    def is_plain(self, key: str) -> bool:
+        """Tell a word such as "every", which many authors use and hardly any defines."""
+        using, defining = self.authors.get(key, (0, 0))
+        return using >= _MANY_AUTHORS / 2 and defining < _SELDOM_DEFINED * using
 
     def usage(self, key: str) -> dict[str, float]:
         using, defining = self.authors.get(key, (0, 0))

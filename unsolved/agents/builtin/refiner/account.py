@@ -95,6 +95,9 @@ class Account:
             lean
             for lean in distinct_leans(statement, ())
             if " " not in lean.key or len(self._words.uses(lean)) > 1  # else hardly a term
+            if lean.symbol
+            or not self._weights.lexicon.is_plain(lean.key)
+            or self._words.defining(lean)
         ]
         cases = [gap_case(self._words, lean, statement, self.question) for lean in leans]
         kept: list[tuple[Lean, float]] = []
