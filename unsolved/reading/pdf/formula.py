@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from unsolved.reading.pdf.atoms import RULE, Atom
 from unsolved.reading.pdf.glyph_names import NEGATION
-from unsolved.reading.pdf.stacks import SCRIPT
+from unsolved.reading.pdf.stacks.runs import SCRIPT
 from unsolved.text.symbols import (
     CLOSING,
     FUNCTION,

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from unsolved.reading.heads import BIBLIOGRAPHY, CAPTION, REFERENCE_KEY, parse_head, parse_marker
 from unsolved.reading.pdf.lines import Line
-from unsolved.reading.pdf.stacks import SCRIPT
+from unsolved.reading.pdf.stacks.runs import SCRIPT
 
 # "Page 3 of 12"
 _PAGE_NUMBER = re.compile(

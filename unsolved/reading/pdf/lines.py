@@ -10,7 +10,8 @@ from math import inf
 from statistics import median
 
 from unsolved.reading.pdf.atoms import RULE, WORD_GAP, Atom, Sheet, body_size
-from unsolved.reading.pdf.stacks import SCRIPT, fold
+from unsolved.reading.pdf.stacks import fold
+from unsolved.reading.pdf.stacks.runs import SCRIPT
 from unsolved.text.symbols import FUNCTION
 
 END_OF_PROOF = "□■∎"

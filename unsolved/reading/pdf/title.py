@@ -9,7 +9,7 @@ from unsolved.reading.front import people
 from unsolved.reading.pdf.content import Habits, build_content
 from unsolved.reading.pdf.lines import Line
 from unsolved.reading.pdf.paragraphs import is_prominent, run_in_head
-from unsolved.reading.pdf.stacks import SCRIPT
+from unsolved.reading.pdf.stacks.runs import SCRIPT
 
 _FRONT_LINES = 14
 _THREE_WORDS_OR_MORE = re.compile(r"(\D+ ){2,}\D+")  # "The Knapsack Problem"
