@@ -1,13 +1,16 @@
 """Measure speed and memory against their targets. Needs Linux and the extra `bench`."""
 
 import argparse
+import shutil
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 from typing import Any
 
+import scale_growth
 import scale_mining
 import scale_store
 from synthetic import ROOT, fill
@@ -35,23 +38,58 @@ def at_least(work: str, slow: float, fast: float, bound: float) -> None:
     row(work, measured, f"at least {bound:g}", slow / fast >= bound)
 
 
-def reading(papers: list[Path], _: Path) -> None:
-    got = apart(scale_mining.reading, papers)
-    work = f"Read, extract and refine {len(papers)} papers of {got['pages']} pages in all"
-    at_most(f'{work}, against `get_text("dict")`', got["ours"], got["bare"], 4)
-    at_least("Five of them, against `pymupdf4llm`", got["pymupdf4llm"], got["ours_five"], 25)
-    row(f"Embed their {got['problems']:.0f} problems", f"{got['embedding']:.1f} s")
-    at_most("Five documents, each ten times as long", got["long"], got["short"], 11)
-
-
 def mining(papers: list[Path], folder: Path) -> None:
-    one, two = (apart(scale_mining.mining, papers, 1, cores, folder) for cores in (1, 2))
-    at_least("The whole `mine` on two cores, against one", one["seconds"], two["seconds"], 1.6)
-    row("Its start-up, which is left aside", f"{two['start_up']:.1f} s")
-    few, many = (apart(scale_mining.mining, papers[::3], n, 2, folder) for n in (1, 10))
-    work = f"Ten times {len(papers[::3])} papers"
-    at_most(f"{work}: time", many["seconds"], few["seconds"], 11)
-    at_most(f"{work}: memory", many["memory"], few["memory"], 1.3, "GB")
+    got = apart(scale_mining.reading, papers)
+    work = f"Read to claims, for {len(papers)} papers of {got['pages']:.0f} pages in all"
+    at_most(f'{work}, on one core, against `get_text("dict")`', got["ours"], got["bare"], 2.5)
+    row(f"Embed their {got['problems']:.0f} problems", f"{got['embedding']:.1f} s")
+    pile = scale_mining.bulk_tar(papers, 1, folder)
+    two, one = (scale_mining.mine(pile, cores) for cores in (2, 1))
+    work = "The whole `mine` of them on two cores, start-up included"
+    at_most(f"{work}, against that bare read", two.seconds, got["bare"], 2.5)
+    at_least("The same, against one core", one.seconds, two.seconds, 1.6)
+    row("Its peak memory", f"{two.memory:.2f} GB", "at most 1.2", two.memory <= 1.2)
+
+
+def start(_: list[Path], folder: Path) -> None:
+    """Take the middle of five tries, since seconds swing more than minutes do."""
+    tries = []
+    for number in range(5):
+        paper = Path(shutil.copy(scale_mining.SHORT_PAPER, folder / f"short{number}.pdf"))
+        search = (
+            "-m",
+            "unsolved",
+            "search",
+            "prime gaps",
+            "--by=meaning",
+            "--db",
+            f"{paper}.2.duckdb",
+        )
+        loaded = scale_mining.python("-c", "import sentence_transformers")
+        tries.append((loaded, scale_mining.mine(paper), scale_mining.python(*search)))
+    loading, *ours = (median(c.seconds for c in costs) for costs in zip(*tries, strict=True))
+    for work, took in zip(("`mine` one short paper", "`search` by meaning"), ours, strict=True):
+        at_most(f"{work}, against importing sentence-transformers", took, loading, 0.5)
+
+
+def growth(papers: list[Path], folder: Path) -> None:
+    shapes = [
+        ("problems in a list", scale_growth.problem_list, 100),
+        ("sections, each with its own notation", scale_growth.sections, 50),
+        ("unclosed `\\(` in a line", scale_growth.unclosed, 10_000),
+    ]
+    if (notebook := papers[0].parents[1] / "docs/kourovka-20.pdf").exists():
+        shapes.append(("pages of the Kourovka Notebook", scale_growth.pages_of(notebook), 15))
+    for name, shape, count in shapes:
+        (few, some), (many, all_) = (apart(scale_growth.cost, shape(n * count)) for n in (1, 10))
+        found = f", with {all_:,} problems against {some}" if some else ""
+        at_most(f"Ten times {count:,} {name}{found}", many, few, 12)
+    tars = (scale_mining.bulk_tar(papers[::3], copies, folder) for copies in (1, 10))
+    few, many = map(scale_mining.mine, tars)
+    at_most(f"Ten times {len(papers[::3])} papers: time", many.seconds, few.seconds, 11)
+    at_most("The same: memory", many.memory, few.memory, 1.3, "GB")
+    few, many = (scale_mining.mine(scale_mining.unreadable(n, folder), status=1) for n in (8, 80))
+    at_most("Ten times 8 unreadable files of 20 MB: memory", many.memory, few.memory, 1.3, "GB")
 
 
 def store(_: list[Path], folder: Path) -> None:
@@ -81,7 +119,7 @@ def store(_: list[Path], folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (reading, mining, store)}
+    parts = {part.__name__: part for part in (mining, start, growth, store)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--papers", type=Path, default=ROOT.parent / "shared/corpus/pile")
     parser.add_argument("--only", choices=parts)

@@ -72,7 +72,7 @@ def pages_of(path: Path) -> Shape:
     return pages
 
 
-def cpu_seconds(given: Input) -> tuple[float, int]:
+def cost(given: Input) -> tuple[float, int]:
     """Return the time from read to claims, and the problems found, set up as a worker is."""
     tasks.prepare()
     graph.mine_paper(sections(2), BuiltinEngine())

@@ -40,16 +40,21 @@ def mine(
     An input that fails is listed in the summary. `only` and `dry_run` need a model in the settings.
     `again` reads the store's papers anew, and `fetch` lets it download those that are not at hand.
     """
+    from unsolved.pipeline.workers.local import start_ahead
+
+    settings = settings or load_settings()
+    if settings.executor == "local":
+        start_ahead()
     from unsolved.pipeline.mine.again import mine_again
     from unsolved.pipeline.mine.inputs import mine_inputs
 
     if (again and (inputs or arxiv_query or zbmath_query or only)) or (fetch and not again):
         raise UsageError("--again takes no input, search or --only, and --fetch needs --again")
     if again:
-        return mine_again(settings or load_settings(), on_step, fetch, dry_run)
+        return mine_again(settings, on_step, fetch, dry_run)
     return mine_inputs(
         [inputs] if isinstance(inputs, str | Path) else list(inputs),
-        settings or load_settings(),
+        settings,
         on_step,
         arxiv_query=arxiv_query,
         zbmath_query=zbmath_query,

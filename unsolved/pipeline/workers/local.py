@@ -15,6 +15,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO
 
+from unsolved.pipeline.workers import tasks
 from unsolved.pipeline.workers.messages import Call, LostError, Question, Reply
 from unsolved.pipeline.workers.worker import Worker
 
@@ -23,7 +24,7 @@ _START = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]);"
     " from unsolved.pipeline.workers.local import main; main()"
 )
-_MEMORY_EACH = 1.5e9  # bytes
+_MEMORY_EACH = 1e9  # bytes
 _SPARE_SECONDS = 60
 _spare: list[Process] = []  # kept a while for the next run, which a start would cost some seconds
 
@@ -44,6 +45,12 @@ def start() -> Process:
             return Process()
         with suppress(LostError):
             return process.taken_again()
+
+
+def start_ahead() -> None:
+    """Have a worker import its libraries while the driver imports its own."""
+    if not _spare:
+        Process().release()
 
 
 class Process:
@@ -136,6 +143,8 @@ def main() -> None:
             os._exit(0)  # the driver has ended
 
     threading.Thread(target=listen, daemon=True).start()
+    with suppress(Exception):  # the driver's first call repeats this, and reports what fails
+        tasks.prepare()
     with suppress(BrokenPipeError):
         worker.work()
     os._exit(0)

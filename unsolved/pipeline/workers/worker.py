@@ -38,7 +38,12 @@ class Worker:
 
     def work(self) -> None:
         while True:
-            self._send(_run(self._calls.get()))
+            self._serve(self._calls.get())
+
+    def _serve(self, call: Call) -> None:
+        self._send(_run(call))
+        if call.limits:  # a file's bytes are few objects, so its cycles would wait long
+            gc.collect()
 
     def ask(self, asked: object) -> Any:
         number = next(self._numbers)
