@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 
 from unsolved.agents.checks import latex_faults
 from unsolved.llm import latex_json
+from unsolved.publishing.typeset import typeset
 from unsolved.reading import read
 from unsolved.reading.pdf.atoms import RULE, Atom
 from unsolved.reading.pdf.fonts import Font
 from unsolved.reading.pdf.formula import latex, units
 from unsolved.reading.pdf.stacks import fold
 from unsolved.records import Likeness, Pair, State, UnreadableError
-from unsolved.review.typeset import typeset
 from unsolved.sources.locators import parse
 from unsolved.store.problems.states import Facts, derive
 

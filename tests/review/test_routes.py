@@ -10,10 +10,10 @@ from helpers import QUESTIONS, tex, write_questions, write_rows
 import unsolved
 from unsolved import attempts
 from unsolved.pipeline.desk import Desk
+from unsolved.publishing.typeset import differences, typeset
 from unsolved.records.estimate import wilson
 from unsolved.review.highlights import with_gaps, with_words
 from unsolved.review.server import application
-from unsolved.review.typeset import differences, typeset
 
 
 def client(token=None):

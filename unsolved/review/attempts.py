@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from markupsafe import Markup
 
+from unsolved.publishing.typeset import formula_spans, typeset
 from unsolved.records.attempt import Attempt, Audit, Habit, Verdict
-from unsolved.review.typeset import formula_spans, typeset
 
 _TONES = ("fault", "doubt", "sound")  # the first that applies colours a stretch
 

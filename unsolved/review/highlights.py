@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from markupsafe import Markup
 
-from unsolved.review.typeset import formula_spans, paragraphs, typeset
+from unsolved.publishing.typeset import formula_spans, paragraphs, typeset
 from unsolved.text.latex import MATH
 from unsolved.text.tokens import tokens
 

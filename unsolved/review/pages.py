@@ -10,9 +10,9 @@ from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 
 from unsolved.agents.model.tools import Tools
 from unsolved.pipeline import search
+from unsolved.publishing.citation import citation
 from unsolved.reading.pdf import crop
 from unsolved.review import reports, sources
-from unsolved.review.citation import citation
 from unsolved.review.parameters import AtDesk, Wanted
 from unsolved.review.renderer import page
 from unsolved.store.db.connection import transaction

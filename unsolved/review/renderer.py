@@ -9,12 +9,12 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from unsolved.agents.subjects import AREAS, FIELDS
+from unsolved.publishing.typeset import differences, paragraphs, typeset
 from unsolved.records import State, Status
 from unsolved.records.estimate import wilson
 from unsolved.review.attempts import marked, marks
 from unsolved.review.cards import EXPLAINED
 from unsolved.review.highlights import has_all, with_gaps, with_words
-from unsolved.review.typeset import differences, paragraphs, typeset
 from unsolved.review.verdicts import REJECTIONS
 from unsolved.text.latex import opening
 from unsolved.text.words import counted
