@@ -29,7 +29,11 @@ _MOST_LISTED = 10
 
 def export(
     file: Annotated[
-        str, typer.Argument(help="A .parquet, .jsonl or .csv file, or a folder/ for a dataset.")
+        str,
+        typer.Argument(
+            help="A table (.parquet, .jsonl, .csv), a document (.tex, .md, .html, .bib),"
+            " or a folder/ for a dataset."
+        ),
     ],
     everything: Everything = False,
     subjects: Subjects = None,
@@ -83,6 +87,8 @@ def export(
         else ""
     )
     say(f"Wrote {counted(done.rows, 'problem')} to {file}.{others}")
+    if done.as_typed:
+        say(rf"In {counted(done.as_typed, 'place')}, marked \unknown, text is shown as it was typed.")
     if done.is_folder:
         withheld = done.rows - done.with_text
         say(f"{done.with_text} with text; {withheld} without, by their licences (open_licenses).")

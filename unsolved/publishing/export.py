@@ -10,12 +10,14 @@ from pathlib import Path
 from unsolved.publishing import dataset
 from unsolved.records import UsageError
 from unsolved.settings import Settings
-from unsolved.store.db.connection import transaction
+from unsolved.store.db.connection import rows, transaction
 from unsolved.store.db.drafts import written
 from unsolved.store.exports import releases, shared_rows, sides, table
 from unsolved.store.exports.releases import Release
 from unsolved.store.problems import similar
 from unsolved.store.query.filters import Filter, parts
+
+_DOCUMENTS = (".tex", ".md", ".html", ".bib")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Exported:
     with_text: int  # fewer than `rows` only in a dataset folder
     splits: dict[str, int]
     release: Release | None
+    as_typed: int = 0  # formulas, commands and characters that a TeX document cannot typeset
 
 
 def publish(
@@ -38,7 +41,12 @@ def publish(
 ) -> Exported:
     path = Path(target)
     is_folder = str(target).endswith("/") or not path.suffix
-    table.check_target(path, is_folder)
+    is_document = not is_folder and path.suffix.lower() in _DOCUMENTS
+    table.check_target(path, is_folder, _DOCUMENTS)
+    if is_document and (split or release_name is not None):
+        raise UsageError("a document takes no --split or --release: those are for tables")
+    if is_document:
+        return _document(path, settings, wanted, everything)
     if release_name is not None and not release_name.strip():
         raise UsageError("a release needs a name")
     shares = sides.shares(split) if split else None
@@ -74,3 +82,14 @@ def publish(
                 with written(path.with_name(f"{path.name}.manifest.json")) as draft:
                     draft.write_text(json.dumps(manifest, indent=1))
     return Exported(count, stored - count, is_folder, with_text, splits, release)
+
+
+def _document(path: Path, settings: Settings, wanted: Filter, everything: bool) -> Exported:
+    from unsolved.publishing import documents
+    from unsolved.publishing.entries import entry
+
+    with transaction(settings) as connection:
+        stored = table.stored(connection)
+        records = rows(connection, *table.query(wanted, everything))
+    as_typed = documents.write(path, [entry(record) for record in records])
+    return Exported(len(records), stored - len(records), False, len(records), {}, None, as_typed)

@@ -24,10 +24,11 @@ _FORMATS = {
 }
 
 
-def check_target(path: Path, is_folder: bool) -> None:
-    if not is_folder and path.suffix.lower() not in _FORMATS:
+def check_target(path: Path, is_folder: bool, other_suffixes: tuple[str, ...] = ()) -> None:
+    suffixes = (*_FORMATS, *other_suffixes)
+    if not is_folder and path.suffix.lower() not in suffixes:
         raise UsageError(
-            f"cannot export to {path}: its name must end in {', '.join(_FORMATS)}, or in / for a"
+            f"cannot export to {path}: its name must end in {', '.join(suffixes)}, or in / for a"
             " dataset folder"
         )
     if not path.absolute().parent.is_dir():
