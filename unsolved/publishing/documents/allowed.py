@@ -48,8 +48,8 @@ SYMBOLS = (
 # These leave nothing for a script to stand on.
 SPACES = frozenset([r"\,", r"\;", r"\:", r"\!", "\\ ", "~"]) | _commands("""
     quad qquad enspace thinspace displaystyle textstyle scriptstyle scriptscriptstyle
-    rm bf it sf tt cal
 """)
+FONT_SWITCHES = _commands("rm bf it sf tt cal")
 ACCENTS = _commands("hat check tilde acute grave dot ddot breve bar vec mathring widehat widetilde")
 # How many formulas each takes.
 ARGUMENTS = {

@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from unsolved.publishing.documents import allowed
-from unsolved.publishing.documents.characters import as_typed, spelled
+from unsolved.publishing.documents.characters import as_typed, spelled, styled
 from unsolved.publishing.markup import tidy
 from unsolved.text import symbols
 
@@ -24,6 +25,9 @@ _SCRIPTS = {"^", "_", "'"}
 _ESCAPED = {"#": r"\#", "%": r"\%", "$": r"\$", '"': r"\text{''}"}
 _WITH_LIMITS = allowed.OPERATORS | {r"\mathop", r"\operatorname", r"\underbrace", r"\overbrace"}
 _COMMAND = re.compile(r"\\[a-zA-Z]+")
+
+_LETTER = re.compile(r"\{(?:\\?\w+|\\math(?:rm|bf|it|sf|cal|bb|frak)\{\w+\})\}")
+_AFTER_DOTS = allowed.SYMBOLS - {r"\not"}
 
 
 class _Malformed(Exception):
@@ -100,6 +104,8 @@ class _Parser:
                 raise _Malformed
             if token in allowed.INFIXES or token in allowed.SPACES:
                 items.append(self.take())
+            elif token in allowed.FONT_SWITCHES:
+                items.append(self.switched(also_until))
             elif token in (r"\limits", r"\nolimits", r"\hline"):  # with nothing to act on
                 self.take()
             else:
@@ -107,12 +113,28 @@ class _Parser:
         joined = symbols.join(items)
         return f"{{{joined}}}" if allowed.INFIXES.intersection(items) else joined
 
+    def switched(self, also_until: str) -> str:
+        r"""Write `\rm ab` as `\mathrm{ab}`: the old form upsets the commands that follow it."""
+        command = rf"\math{self.take()[1:]}"
+        with self.deeper(1):
+            return styled(command, f"{{{self.sequence(also_until)}}}")
+
+    @contextmanager
+    def deeper(self, cost: int) -> Iterator[None]:
+        self.depth += cost
+        if self.depth > _DEEPEST:
+            raise _Malformed
+        yield
+        self.depth -= cost
+
     def scripted(self) -> str:
         """A second script of one kind is left, and so gets an empty base of its own."""
         first = self.peek()
         written = "{}" if first in _SCRIPTS else self.atom()
         if first in _WITH_LIMITS and self.peek() in (r"\limits", r"\nolimits"):
             written += self.take()
+        if first in allowed.ACCENTS and _SCRIPTS & {*written} and self.peek() in _SCRIPTS:
+            written = f"{{{written}{{}}}}"  # amsmath may move the inner scripts out
         taken: set[str] = set()
         while (mark := self.peek()) in _SCRIPTS and (kind := mark.replace("'", "^")) not in taken:
             taken.add(kind)
@@ -132,13 +154,8 @@ class _Parser:
         token = self.take()
         if token in _ENDS or token in _SCRIPTS or token in allowed.INFIXES:
             raise _Malformed
-        cost = _REPEATING_DEPTH if token in allowed.REPEATING else 1
-        self.depth += cost
-        if self.depth > _DEEPEST:
-            raise _Malformed
-        written = self.after(token)
-        self.depth -= cost
-        return written
+        with self.deeper(_REPEATING_DEPTH if token in allowed.REPEATING else 1):
+            return self.after(token)
 
     def after(self, token: str) -> str:
         if token == "{":
@@ -146,8 +163,7 @@ class _Parser:
             self.take({"}"})
             # TeX drops the braces round a lone accent, whose scripts then clash with any outside.
             has_accent = allowed.ACCENTS.intersection(_COMMAND.findall(inside))
-            is_exposed = has_accent and self.peek() in _SCRIPTS and _SCRIPTS & {*inside}
-            return f"{{{inside}{'{}' if is_exposed else ''}}}"
+            return f"{{{inside}{'{}' if has_accent and _SCRIPTS & {*inside} else ''}}}"
         if token in allowed.ARGUMENTS:
             return self.with_arguments(token)
         if token in allowed.TEXTS:
@@ -165,6 +181,8 @@ class _Parser:
         if token in (r"\tag", r"\eqref"):
             space = r"\qquad" if token == r"\tag" else ""
             return rf"{space}\text{{({_words(self.verbatim())})}}"
+        if "dots" in token and self.peek()[1:].isalpha() and self.peek() not in _AFTER_DOTS:
+            return _symbol(token) + "{}"  # amsmath looks ahead, and trips on some commands
         return _symbol(token)
 
     def with_arguments(self, command: str) -> str:
@@ -173,10 +191,14 @@ class _Parser:
             option = self.take()
         if command in allowed.WITH_OPTION and self.peek() == "[":
             self.take()
-            option = f"[{{{self.sequence(also_until=']')}}}]"
+            inside = self.sequence(also_until="]")
+            option = f"[{inside}]" if inside.isalnum() else f"[{{}}{{{inside}}}]"
             self.take({"]"})
         arguments = [self.argument() for _ in range(allowed.ARGUMENTS[command])]
-        return command + option + "".join(arguments)
+        if command in allowed.ACCENTS and not _LETTER.fullmatch(arguments[0]):
+            arguments = [f"{{{{}}{arguments[0][1:]}"]  # amsmath looks inside for further accents
+        ending = "{}" if command == r"\mod" else ""  # it drops its argument's braces
+        return styled(command + option, "".join(arguments)) + ending
 
     def delimiter(self) -> str:
         token = self.take(allowed.DELIMITERS | {"<", ">", r"\mid", r"\setminus"})

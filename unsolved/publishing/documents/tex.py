@@ -20,6 +20,7 @@ _PREAMBLE = rf"""\documentclass[11pt]{{article}}
 \setlength{{\parindent}}{{0pt}}
 \setlength{{\parskip}}{{0.5ex plus 0.3ex}}
 \setlength{{\emergencystretch}}{{4em}}
+\frenchspacing
 % Spares TeX from making a bitmap font for one sign.
 \DeclareTextCommand{{\textdollar}}{{OT1}}{{{{\upshape\symbol{{36}}}}}}
 % What could not be typeset is shown as it was typed.
@@ -32,7 +33,7 @@ _PREAMBLE = rf"""\documentclass[11pt]{{article}}
 \newcounter{{problem}}
 \newenvironment{{problem}}[1]
   {{\par\addvspace{{3ex}}\refstepcounter{{problem}}\textbf{{\theproblem.}} #1\par\nopagebreak}}{{\par}}
-\newcommand{{\source}}[1]{{\par\nopagebreak{{\footnotesize #1\par}}}}
+\newcommand{{\source}}[1]{{\par\nopagebreak{{\footnotesize\raggedright #1\par}}}}
 """
 
 
@@ -59,7 +60,7 @@ def _problem(one: Entry) -> str:
         rf"\begin{{problem}}{{{heading}}}",
         body(one.statement),
         *(rf"\source{{\emph{{{line(note)}}}}}" for note in one.cautions),
-        "\\source{" + ",\n".join(_source(one)) + rf".\hfill\texttt{{{spelled(one.id)}}}}}",
+        "\\source{" + ",\n".join(_source(one)) + rf". \texttt{{{spelled(one.id)}}}}}",
         r"\end{problem}",
     ]
     return "\n".join(lines)
