@@ -133,7 +133,8 @@ class _Parser:
         written = "{}" if first in _SCRIPTS else self.atom()
         if first in _WITH_LIMITS and self.peek() in (r"\limits", r"\nolimits"):
             written += self.take()
-        if first in allowed.ACCENTS and _SCRIPTS & {*written} and self.peek() in _SCRIPTS:
+        is_dressed = first in allowed.ACCENTS or first.startswith(r"\math")
+        if is_dressed and first != r"\mathop" and _SCRIPTS & {*written} and self.peek() in _SCRIPTS:
             written = f"{{{written}{{}}}}"  # amsmath may move the inner scripts out
         taken: set[str] = set()
         while (mark := self.peek()) in _SCRIPTS and (kind := mark.replace("'", "^")) not in taken:
@@ -196,6 +197,9 @@ class _Parser:
             self.take({"]"})
         arguments = [self.argument() for _ in range(allowed.ARGUMENTS[command])]
         if command in allowed.ACCENTS and not _LETTER.fullmatch(arguments[0]):
+            inner = _COMMAND.findall(arguments[0])
+            if r"\boldsymbol" in inner and allowed.ACCENTS.intersection(inner):
+                raise _Malformed
             arguments = [f"{{{{}}{arguments[0][1:]}"]  # amsmath looks inside for further accents
         ending = "{}" if command == r"\mod" else ""  # it drops its argument's braces
         return styled(command + option, "".join(arguments)) + ending
