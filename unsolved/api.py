@@ -13,6 +13,7 @@ from unsolved.publishing.export import Exported, publish
 from unsolved.records import UsageError
 from unsolved.settings import Settings, load_settings
 from unsolved.store.db.connection import transaction
+from unsolved.store.exports.sides import BALANCED
 from unsolved.store.problems import similar, vectors
 from unsolved.store.query import queries
 from unsolved.store.query.filters import ANY, Filter
@@ -33,18 +34,27 @@ def mine(
     dry_run: bool = False,
     again: bool = False,
     fetch: bool = False,
+    license: str | None = None,
+    look_up_licenses: bool = False,
     on_step: Callable[[Step], None] = lambda _: None,
 ) -> Summary:
     """Mine files, folders, locators and up to `limit` results of each search into the store.
 
     An input that fails is listed in the summary. `only` and `dry_run` need a model in the settings.
     `again` reads the store's papers anew, and `fetch` lets it download those that are not at hand.
+    `license` is declared for the inputs that have none, after any look-up of theirs at arXiv.
     """
     from unsolved.pipeline.mine.again import mine_again
     from unsolved.pipeline.mine.inputs import mine_inputs
 
     if (again and (inputs or arxiv_query or zbmath_query or only)) or (fetch and not again):
         raise UsageError("--again takes no input, search or --only, and --fetch needs --again")
+    is_named = inputs or arxiv_query or zbmath_query
+    if (license is not None or look_up_licenses) and (dry_run or not is_named):
+        raise UsageError(
+            "--license and --look-up-licenses need an input, and take no --dry-run;"
+            " for stored works, see `unsolved license`"
+        )
     if again:
         return mine_again(settings or load_settings(), on_step, fetch, dry_run)
     return mine_inputs(
@@ -54,16 +64,20 @@ def mine(
         arxiv_query=arxiv_query,
         zbmath_query=zbmath_query,
         limit=limit,
+        license=license,
+        look_up_licenses=look_up_licenses,
         only_doubtful=bool(only),
         dry_run=dry_run,
     )
 
 
-def supply(file: str | Path, work: str, settings: Settings | None = None) -> Summary:
+def supply(
+    file: str | Path, work: str, settings: Settings | None = None, *, license: str | None = None
+) -> Summary:
     """Mine a file as the full text of a stored work, given by its id or a locator."""
     from unsolved.pipeline.mine import inputs
 
-    return inputs.supply(file, work, settings or load_settings())
+    return inputs.supply(file, work, settings or load_settings(), license)
 
 
 def crawl(
@@ -111,12 +125,13 @@ def import_file(
     path: str | Path,
     settings: Settings | None = None,
     *,
+    license: str | None = None,
     on_step: Callable[[Step], None] = lambda _: None,
 ) -> Summary:
     """Add the rows of a JSONL, CSV or Parquet file, through tagging and dedup."""
     from unsolved.pipeline import imports
 
-    return imports.import_collection(Path(path), settings or load_settings(), on_step)
+    return imports.import_collection(Path(path), settings or load_settings(), on_step, license)
 
 
 def export(
@@ -126,9 +141,13 @@ def export(
     everything: bool = False,
     where: Filter = ANY,
     split: str | None = None,
+    balanced: bool = False,
     release: str | None = None,
 ) -> Exported:
     """Write the accepted, unsolved problems, or every one, to a file or a dataset folder."""
+    if balanced and not split:
+        raise UsageError("--balanced needs the shares of a --split")
+    split = f"{split}{BALANCED}" if balanced else split
     return publish(path, settings or load_settings(), where, everything, split, release)
 
 

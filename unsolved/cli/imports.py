@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 import unsolved
+from unsolved.cli.licenses import Declared
 from unsolved.cli.options import (
     AsJson,
     Db,
@@ -21,6 +22,7 @@ from unsolved.settings import load_settings
 
 def import_file(
     file: Annotated[Path, typer.Argument(help="A .jsonl, .csv or .parquet file.")],
+    license: Declared = None,
     db: Db = None,
     duplicate_threshold: Threshold = None,
     embedding_model: EmbeddingModel = None,
@@ -31,5 +33,5 @@ def import_file(
         db=db, duplicate_threshold=duplicate_threshold, embedding_model=embedding_model
     )
     with progress() as on_step:
-        summary = unsolved.import_file(file, settings, on_step=on_step)
+        summary = unsolved.import_file(file, settings, license=license, on_step=on_step)
     close(summary, as_json, describe_run)

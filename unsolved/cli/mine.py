@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 import unsolved
+from unsolved.cli.licenses import Declared
 from unsolved.cli.options import (
     AsJson,
     Batch,
@@ -59,6 +60,15 @@ def mine_command(
     fetch: Annotated[
         bool, typer.Option("--fetch", help="With --again, download those that are not at hand.")
     ] = False,
+    license: Declared = None,
+    look_up_licenses: Annotated[
+        bool,
+        typer.Option(
+            "--look-up-licenses",
+            "--look-up-licences",
+            help="Ask arXiv for the licences of local PDFs that bear its stamp.",
+        ),
+    ] = False,
     snapshot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="arXiv's metadata, for its bulk tars.")
     ] = None,
@@ -96,7 +106,10 @@ def mine_command(
     if work:
         if len(inputs or ()) != 1 or arxiv_query or zbmath_query or only or dry_run:
             raise UsageError("--for takes exactly one file, and no search, --only or --dry-run")
-        close(unsolved.supply((inputs or [])[0], work, settings), as_json, describe_run)
+        if look_up_licenses:
+            raise UsageError("--for looks nothing up; run `unsolved license --look-up` after it")
+        supplied = unsolved.supply((inputs or [])[0], work, settings, license=license)
+        close(supplied, as_json, describe_run)
     with progress() as on_step:
         summary = unsolved.mine(
             inputs or (),
@@ -108,6 +121,8 @@ def mine_command(
             dry_run=dry_run,
             again=again,
             fetch=fetch,
+            license=license,
+            look_up_licenses=look_up_licenses,
             on_step=on_step,
         )
     close(summary, as_json, describe_run)

@@ -20,7 +20,7 @@ from unsolved.store.works.forgotten import Entry, Target
 
 def forget(settings: Settings, name: str, reason: str | None = None) -> Target:
     with transaction(settings) as connection:
-        target = _named(connection, name)
+        target = named(connection, name)
         forgotten.add(connection, target, reason, purged=False)
     return target
 
@@ -29,7 +29,7 @@ def erase(settings: Settings, name: str, reason: str | None = None) -> Target:
     """Forget it, and erase its text and files. If that breaks off, a second call finishes it."""
     with crawl_lock(settings):
         with transaction(settings) as connection:
-            target = _named(connection, name)
+            target = named(connection, name)
             forgotten.add(connection, target, reason, purged=True)
             hashes = purge.file_hashes(connection, target)
             purge.erase(connection, target)
@@ -42,7 +42,7 @@ def erase(settings: Settings, name: str, reason: str | None = None) -> Target:
 
 def undo(settings: Settings, name: str) -> tuple[Target, Entry]:
     with transaction(settings) as connection:
-        target = _named(connection, name)
+        target = named(connection, name)
         entry = forgotten.remove(connection, target)
         if not entry:
             raise UsageError(f"{target.name} is not forgotten")
@@ -60,7 +60,7 @@ def listed(settings: Settings) -> list[Entry]:
         return forgotten.entries(connection)
 
 
-def _named(connection: Connection, name: str) -> Target:
+def named(connection: Connection, name: str) -> Target:
     """Take a work's id, locator or file, or an import's file, which need not exist any longer."""
     locator, path = locators.parse(name), Path(name).expanduser()
     places = str(path.absolute()), str(path.resolve())

@@ -13,6 +13,7 @@ from unsolved.agents.credit import names_in
 from unsolved.agents.draft import Signals
 from unsolved.agents.gate import gate_wording
 from unsolved.agents.subjects import AREAS, tag
+from unsolved.pipeline import licenses
 from unsolved.pipeline.dedup.embedder import texts_of
 from unsolved.pipeline.report import OnStep, Step, Summary
 from unsolved.pipeline.run import FORGOTTEN, NO_MODEL, Run
@@ -37,7 +38,10 @@ def _prepared(row: Imported) -> Problem:
     return gate_wording(replace(problem, subject=subject, names=names), check(problem, Signals()))
 
 
-def import_collection(path: Path, settings: Settings, on_step: OnStep) -> Summary:
+def import_collection(
+    path: Path, settings: Settings, on_step: OnStep, license: str | None = None
+) -> Summary:
+    licenses.check(license, settings)
     summary, file = Summary(documents=1), path.absolute()
     try:
         total, collection = read_collection(file, summary.failures)
@@ -45,6 +49,7 @@ def import_collection(path: Path, settings: Settings, on_step: OnStep) -> Summar
         with summary.noting_a_stop(), run.going():
             for done in _import(run, collection, str(file)):
                 on_step(Step(done, total, str(path), counted(done, "row")))
+            licenses.declare_for_import(license, str(file), settings, summary)
     except UnreadableError as error:
         summary.failures.append(Failure(str(path), str(error)))
     return summary

@@ -6,13 +6,14 @@ import hashlib
 import re
 from dataclasses import replace
 
+from unsolved.reading.notice import printed_license
 from unsolved.reading.pdf import read_pdf
 from unsolved.reading.positions import coverage, place
 from unsolved.reading.tex import read_tex
 from unsolved.reading.tex.archive import gunzip, is_tar, is_zip
 from unsolved.reading.web import read_html, read_markdown, read_text
 from unsolved.reading.witness import witnessed
-from unsolved.records import LIMITS, Document, Input, Limits, UnreadableError
+from unsolved.records import LIMITS, Document, Input, Kind, Limits, UnreadableError
 from unsolved.text.encoding import decode
 from unsolved.text.signatures import is_not, is_pdf
 
@@ -35,7 +36,9 @@ def read(data: bytes, name: str, limits: Limits = LIMITS) -> Document:
         raise UnreadableError("the file nests its parts too deeply") from None
     if not any(block.plain.strip() for block in document.blocks):
         raise UnreadableError("; ".join(["the file has no text", *document.notices]))
-    return document
+    own = (b.plain for b in document.blocks if b.kind is not Kind.CAPTION)
+    licence = printed_license(document.metadata.license or "", own)
+    return replace(document, metadata=replace(document.metadata, license=licence))
 
 
 def read_input(given: Input, limits: Limits = LIMITS) -> Document:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from datetime import date, datetime
 
+from unsolved.reading.notice import printed_license
 from unsolved.records import Metadata
 
 # "arXiv:2401.01234v2 [math.CO] 5 Jan 2024"
@@ -17,7 +18,6 @@ _DOI = re.compile(r"(?:doi\.org/|\bDOI:?\s*)(10\.\d{4,9}/[^\s\"<>]*[^\s\"<>.,;)]
 # "MSC 2020: 05C15, 11B30"
 _MSC_LIST = re.compile(r"(?:Subject Classifications?|\bMSC)(.{0,200})", re.I | re.S)
 _MSC = re.compile(r"\b\d{2}[A-Z-](?:\d{2}|xx)\b")  # "05C15"
-_LICENSE = re.compile(r"creativecommons\.org/(?:licenses|publicdomain)/[a-z-]+/\d\.\d")
 _PARTICLES = {"van", "von", "de", "der", "den", "da", "di", "del", "la", "le", "dos", "du", "ten"}
 _NOT_A_PERSON = re.compile(
     r"univers|institut|depart|school|college|cent(er|re)|laborat|research|mathemat|abstract|science"
@@ -31,7 +31,7 @@ _BETWEEN_NAMES = re.compile(r"[,;&·]|\b(?:and|AND|et|by|BY|By)\b")  # the "and"
 def identifiers(stamp: str, front_matter: str) -> Metadata:
     """Read arXiv's stamp, and the DOI, licence and MSC codes that a first page may print."""
     arxiv, doi = _STAMP.search(stamp), _DOI.search(front_matter)
-    classes, licence = _MSC_LIST.search(front_matter), _LICENSE.search(front_matter)
+    classes = _MSC_LIST.search(front_matter)
     return Metadata(
         arxiv_id=arxiv["id"] if arxiv else None,
         version=int(arxiv["version"]) if arxiv else None,
@@ -39,7 +39,7 @@ def identifiers(stamp: str, front_matter: str) -> Metadata:
         categories=(arxiv["category"],) if arxiv and arxiv["category"] else (),
         doi=doi[1].lower() if doi else None,
         msc=tuple(_MSC.findall(classes[1])) if classes else (),
-        license=f"https://{licence[0]}/" if licence else None,
+        license=printed_license(front_matter),
     )
 
 

@@ -10,6 +10,7 @@ from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from unsolved.pipeline import licenses
 from unsolved.pipeline.mine.stored import upgrade
 from unsolved.pipeline.mine.stream import stream
 from unsolved.pipeline.report import OnStep, Report, Summary, steps
@@ -40,6 +41,8 @@ def mine_inputs(
     limit: int,
     only_doubtful: bool,
     dry_run: bool,
+    license: str | None = None,
+    look_up_licenses: bool = False,
 ) -> Summary:
     """Mine what is named. With a model and nothing named, upgrade what the store has."""
     named, tars = targets(inputs)
@@ -51,6 +54,7 @@ def mine_inputs(
             "there is nothing to mine: name a PDF, TeX, HTML, Markdown or text file, a folder that"
             " has one, an arXiv id, DOI, Zbl number or web address, or a search"
         )
+    licenses.check(license, settings)
     settings = settings.model_copy(update={"mode": settings.mode or "thorough"})
     snapshot = Snapshot(settings.snapshot) if tars and settings.snapshot else None
     bulk, summary = Bulk(tars, snapshot, settings.categories), Summary(is_estimate=dry_run)
@@ -75,14 +79,18 @@ def mine_inputs(
                 )
                 stream(run, loads, report)
         summary.notices += bulk.notices()
+        if look_up_licenses:
+            licenses.look_up_works(run.web, run.work_ids, summary)
+        licenses.declare_for_run(license, run.work_ids, settings, summary)
         if only_doubtful or not is_named:
             upgrade(run, set(run.work_ids) if is_named else None, only_doubtful, on_step)
             summary.documents = total or summary.documents
     return summary
 
 
-def supply(file: str | Path, work: str, settings: Settings) -> Summary:
+def supply(file: str | Path, work: str, settings: Settings, license: str | None = None) -> Summary:
     """Mine a file as the full text of a work that the store knows."""
+    licenses.check(license, settings)
     located, locator = files.locate([file]), locators.parse(work)
     if len(located) != 1:
         raise UsageError(f"one file is needed for {work}, but {file} holds {len(located)}")
@@ -106,6 +114,7 @@ def supply(file: str | Path, work: str, settings: Settings) -> Summary:
 
     with run.summary.noting_a_stop(), run.going():
         run.attempt(located[0].source, step)
+        licenses.declare_for_run(license, run.work_ids, settings, run.summary)
     return run.summary
 
 

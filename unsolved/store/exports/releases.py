@@ -10,9 +10,10 @@ from unsolved.store.db.connection import Connection, Row, now, rows, value
 from unsolved.store.exports.table import ROWS
 
 # What a reader would call a change, and not a new link or a later check.
-_DIGESTS = f"""SELECT id, md5(json_array(*COLUMNS(
+_DIGEST = """md5(json_array(*COLUMNS(
     '^(original_question|self_contained_problem|open_status|state|proposed_status|license|split)$'
-    || '|^taxonomy'))) AS digest FROM {ROWS}"""
+    || '|^taxonomy')))"""
+_DIGESTS = f"SELECT id, {_DIGEST} AS digest FROM {ROWS}"
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,11 @@ def record(connection: Connection, name: str, settings: Row) -> tuple[Release, R
     """Return the release and its manifest. A name can be used again only for the same rows."""
     new = dict(connection.execute(_DIGESTS).fetchall())
     for earlier in rows(connection, "SELECT * FROM releases WHERE name = ?", name):
+        manifest = json.loads(earlier["manifest"])
         if _released(connection, earlier["number"]) != new:
             raise UsageError(f"the release {name} already exists, with other rows")
-        manifest = json.loads(earlier["manifest"])
+        if manifest["settings"].get("split") != settings.get("split"):
+            raise UsageError(f"the release {name} already exists, with another --split")
         return Release(**manifest["release"]), manifest
     last = value(connection, "SELECT coalesce(max(number), 0) FROM releases")
     old = _released(connection, last)
@@ -51,8 +54,23 @@ def record(connection: Connection, name: str, settings: Row) -> tuple[Release, R
     connection.execute(
         "INSERT INTO releases VALUES (?, ?, ?)", [name, last + 1, json.dumps(manifest)]
     )
-    connection.execute(f"INSERT INTO released SELECT ?, * FROM ({_DIGESTS})", [last + 1])
+    side = "split" if settings.get("split") else "NULL"
+    query = f"INSERT INTO released SELECT ?, id, {_DIGEST}, {side} FROM {ROWS}"
+    connection.execute(query, [last + 1])
     return release, manifest
+
+
+def sides(connection: Connection, number: int, names: list[str]) -> dict[str, str | None]:
+    """Return the sides of a release's rows, before the exported rows have been split.
+
+    An older store did not note them, but a row's digest shows its side unless the row has changed.
+    """
+    query = f"""SELECT problem_id, coalesce(r.split, tried.split) FROM released r
+        LEFT JOIN (SELECT id, split, {_DIGEST} AS digest FROM {ROWS}, unnest($2) t(split)
+            WHERE id IN (SELECT problem_id FROM released WHERE number = $1 AND split IS NULL)
+        ) tried ON id = problem_id AND tried.digest = r.digest
+        WHERE number = $1"""
+    return dict(connection.execute(query, [number, names]).fetchall())
 
 
 def _released(connection: Connection, number: int) -> dict[str, str]:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
 
 from unsolved.store.db.connection import Connection, value
 from unsolved.store.exports.table import ROWS
@@ -25,6 +29,21 @@ _COUNTED = {
     "State": "state",
     "Engine": "engine",
 }
+_WHY = f"""CASE WHEN text_included THEN NULL
+    WHEN {LICENSE.format("license")} <> 'unknown'
+        THEN 'its licence, ' || {LICENSE.format("license")} || ', is not in open_licenses'
+    WHEN question_link LIKE '%://arxiv.org/%' THEN 'no licence is known; the paper is on arXiv'
+    ELSE 'no licence is known' END"""
+
+
+@dataclass(frozen=True)
+class Totals:
+    rows: int
+    works: int
+    with_text: int
+    reviewed: int
+    declared: int  # whose licence a person gave
+    by_builtin_alone: int  # accepted by that engine, with no review
 
 
 def withhold(connection: Connection, allowed: Collection[str]) -> int:
@@ -45,7 +64,8 @@ def withhold(connection: Connection, allowed: Collection[str]) -> int:
             to_json(list_transform(TRY_CAST(status_evidence AS JSON[]), lambda item: json_object(
                 'title', item ->> 'title', 'url', regexp_replace(item ->> 'url', $local, ''),
                 'snippet', if(text_included AND {own}, item ->> 'snippet', NULL),
-                'claim', item ->> 'claim')))::VARCHAR AS status_evidence)
+                'claim', item ->> 'claim')))::VARCHAR AS status_evidence),
+            {_WHY} AS withheld_because
         FROM (SELECT *, rowid AS place, {LICENSE.format("license")} IN
             (SELECT {LICENSE.format("name")} FROM unnest($allowed::VARCHAR[]) t(name))
                 AS text_included
@@ -56,11 +76,30 @@ def withhold(connection: Connection, allowed: Collection[str]) -> int:
     return int(value(connection, f"SELECT count(*) FROM {ROWS} WHERE text_included"))
 
 
-def totals(connection: Connection) -> tuple[int, ...]:
-    """Count the rows, their works, the rows with text, and those that a person decided on."""
+def withheld(connection: Connection) -> dict[str, int]:
+    """Count the rows that `withhold` emptied, by its reasons."""
+    query = f"""SELECT withheld_because, count(*) FROM {ROWS} WHERE NOT text_included
+        GROUP BY 1 ORDER BY 2 DESC, 1"""
+    return dict(connection.execute(query).fetchall())
+
+
+def withheld_in(files: Sequence[Path]) -> dict[str, int]:
+    import pyarrow.parquet
+
+    names = ["text_included", "withheld_because"]
+    table = pyarrow.concat_tables(pyarrow.parquet.ParquetFile(f).read(names) for f in files)
+    with duckdb.connect() as memory:
+        return withheld(memory.register(ROWS, table))
+
+
+def totals(connection: Connection) -> Totals:
     query = f"""SELECT count(*), count(DISTINCT paper_id), count(*) FILTER (text_included),
-        count(reviewed_at) FROM {ROWS}"""
-    return connection.execute(query).fetchall()[0]
+        count(reviewed_at),
+        count(*) FILTER (license NOTNULL
+            AND paper_id IN (SELECT id FROM works WHERE is_license_declared)),
+        count(*) FILTER (engine = 'builtin' AND state = 'accepted' AND reviewed_at IS NULL)
+        FROM {ROWS}"""
+    return Totals(*connection.execute(query).fetchall()[0])
 
 
 def breakdowns(connection: Connection, is_split: bool) -> dict[str, list[tuple[object, int]]]:

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import json
+import logging
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from itertools import accumulate
+from dataclasses import dataclass
 
 from unsolved.records import UsageError
 from unsolved.store.db.connection import Connection, insert, rows
+from unsolved.store.exports import dealing, releases
 from unsolved.store.exports.table import ROWS
-from unsolved.store.problems.identity import digest
 from unsolved.store.query import filters
+from unsolved.text.words import counted
+
+BALANCED = ",balanced"  # may end the shares
+
+_log = logging.getLogger(__name__)
 
 # Imported rows that name no paper share a work, but not a paper.
 _PAPERS = """SELECT p.id,
@@ -19,8 +26,18 @@ _PAPERS = """SELECT p.id,
     FROM problems p JOIN works w ON w.id = work_id JOIN latest ON problem_id = p.id"""
 
 
-def shares(text: str) -> dict[str, float]:
+@dataclass(frozen=True)
+class Shares:
+    parts: Mapping[str, float]  # they sum to 1
+    is_balanced: bool = False
+
+
+def shares(text: str) -> Shares:
     """Read "0.1", the test share, or "train=80,validation=10,test=10"."""
+    return Shares(_parts(text.removesuffix(BALANCED)), text.endswith(BALANCED))
+
+
+def _parts(text: str) -> dict[str, float]:
     number = r"\d*\.?\d+"
     if re.fullmatch(number, text) and 0 < float(text) < 1:
         return {"train": 1 - float(text), "test": float(text)}
@@ -36,12 +53,44 @@ def shares(text: str) -> dict[str, float]:
     return {name: share / sum(named.values()) for name, share in named.items()}
 
 
-def split(connection: Connection, parts: Mapping[str, float]) -> dict[str, int]:
-    """Add the column `split`, and return each side's size.
-
-    A group's side comes from a hash of its first paper, so it stays put as the corpus grows.
-    """
+def split(connection: Connection, wanted: Shares) -> dict[str, int]:
+    """Add the column `split`, and return each side's size. A released row keeps its side."""
     papers = dict(connection.execute(_PAPERS).fetchall())
+    groups = _groups(connection, papers)
+    ids = [row["id"] for row in rows(connection, f"SELECT id FROM {ROWS}")]
+    released = _released(connection, wanted, groups, ids)
+    by_paper, by_group = _most_common(released, papers), _most_common(released, groups)
+    sides = {
+        key: side
+        for key in ids
+        if (side := released.get(key) or by_paper.get(papers[key]) or by_group.get(groups[key]))
+    }
+    _warn_of_joins(sides, groups)
+    free = Counter(groups[key] for key in ids if key not in sides)
+    deal = dealing.balanced if wanted.is_balanced else dealing.by_hash
+    dealt = deal(free, wanted.parts, Counter(sides.values()))
+    sides |= {key: dealt[groups[key]] for key in ids if key not in sides}
+    connection.execute("CREATE TEMP TABLE sides (id VARCHAR, split VARCHAR)")
+    insert(connection, "sides", [{"id": key, "split": side} for key, side in sides.items()])
+    connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE {ROWS} AS
+        SELECT r.*, split FROM {ROWS} r JOIN sides USING (id) ORDER BY r.rowid"""
+    )
+    sizes = Counter(sides.values())
+    if wanted.is_balanced and ids and (off := dealing.miss(sizes, wanted.parts)) > dealing.NEAR:
+        _log.warning(
+            "a side is %.1f points off its share: of %s, releases have fixed %d, and the largest"
+            " group of the others, which stays together, has %d",
+            100 * off,
+            counted(len(ids), "row"),
+            len(ids) - free.total(),
+            max(free.values(), default=0),
+        )
+    return {name: sizes[name] for name in wanted.parts}
+
+
+def _groups(connection: Connection, papers: Mapping[str, str]) -> dict[str, str]:
+    """Return for each problem the first of the papers that are joined to its own."""
     leaders = {paper: paper for paper in papers.values()}
 
     def leader(paper: str) -> str:
@@ -53,32 +102,47 @@ def split(connection: Connection, parts: Mapping[str, float]) -> dict[str, int]:
     for first, second in connection.execute(filters.links()).fetchall():
         low, high = sorted((leader(papers[first]), leader(papers[second])))
         leaders[high] = low
-    groups = {
-        row["id"]: leader(papers[row["id"]]) for row in rows(connection, f"SELECT id FROM {ROWS}")
-    }
-    sides = _sides(Counter(groups.values()), parts)
-    connection.execute("CREATE TEMP TABLE sides (id VARCHAR, split VARCHAR)")
-    insert(
-        connection, "sides", [{"id": key, "split": sides[group]} for key, group in groups.items()]
-    )
-    connection.execute(
-        f"""CREATE OR REPLACE TEMP TABLE {ROWS} AS
-        SELECT r.*, split FROM {ROWS} r JOIN sides USING (id) ORDER BY r.rowid"""
-    )
-    sizes = Counter(sides[group] for group in groups.values())
-    return {name: sizes[name] for name in parts}
+    return {key: leader(paper) for key, paper in papers.items()}
 
 
-def _sides(sizes: Counter[str], parts: Mapping[str, float]) -> dict[str, str]:
-    bounds = list(zip(parts, accumulate(parts.values()), strict=True))
-    sides = {}
-    for group in sizes:
-        drawn = int(digest("split", group), 16) / 16**16
-        sides[group] = next((name for name, bound in bounds if drawn < bound), bounds[-1][0])
-    # A small corpus may leave a side empty, which no loader likes.
-    for name in parts:
-        counts = Counter(sides.values())
-        spare = [group for group in sides if counts[sides[group]] > 1]
-        if not counts[name] and spare:
-            sides[min(spare, key=lambda group: (sizes[group], group))] = name
-    return sides
+def _released(
+    connection: Connection, wanted: Shares, groups: Mapping[str, str], ids: list[str]
+) -> dict[str, str]:
+    """Return the side that each row was first released on. Other names make another split."""
+    released: dict[str, str] = {}
+    exported = set(ids)
+    for release in rows(connection, "FROM releases ORDER BY number"):
+        text = json.loads(release["manifest"])["settings"].get("split")
+        parts = shares(text).parts if text else {}
+        if parts.keys().isdisjoint(wanted.parts):
+            continue
+        for key, side in releases.sides(connection, release["number"], list(parts)).items():
+            if key not in groups or key in released:
+                continue
+            side = side or dealing.drawn(groups[key], parts)
+            if side in wanted.parts:
+                released[key] = side
+            elif key in exported:
+                raise UsageError(
+                    f"the release {release['name']} has rows in {side}, and a released row never"
+                    f" changes side; give {side} a share, or give every side a new name"
+                )
+    return released
+
+
+def _most_common(sides: Mapping[str, str], units: Mapping[str, str]) -> dict[str, str]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for key, side in sorted(sides.items()):
+        counts[units[key]][side] += 1
+    return {unit: own.most_common(1)[0][0] for unit, own in counts.items()}
+
+
+def _warn_of_joins(sides: Mapping[str, str], groups: Mapping[str, str]) -> None:
+    seen = Counter(group for group, _ in {(groups[key], side) for key, side in sides.items()})
+    if joined := sorted(group for group, count in seen.items() if count > 1):
+        _log.warning(
+            "rows that were released on different sides have since become related, and keep their"
+            " sides (%s, as that of %s)",
+            counted(len(joined), "group"),
+            joined[0],
+        )

@@ -21,6 +21,7 @@ _REFER_TO_WORKS = (
     "status_changes",
     "forgotten",
 )
+_LICENSE = ("license", "is_license_declared", "found_license")
 
 
 def find(connection: Connection, aliases: Sequence[str], metadata: Metadata) -> list[str]:
@@ -123,7 +124,7 @@ def unite(connection: Connection, ids: Sequence[str]) -> str:
     for other in others:
         _move(connection, other["id"], kept["id"])
         own = {name: kept[name] for name in ("id", "version", "published") if kept[name]}
-        update(connection, other | own | {"license": None, "reclassified": True}, ())
+        update(connection, other | own | dict.fromkeys(_LICENSE) | {"reclassified": True}, ())
     if others and value(connection, "SELECT 1 FROM readings WHERE work_id = ?", kept["id"]):
         set_paywalled(connection, kept["id"], False)
     return str(kept["id"])
@@ -187,6 +188,12 @@ def set_paywalled(connection: Connection, work_id: str, paywalled: bool) -> None
     flag(connection, work_id, Reason.NO_FULL_TEXT, None)
 
 
+def drop_license(connection: Connection, work_id: str) -> None:
+    """A licence belongs to the text that it came with, whoever gave it."""
+    cleared = ", ".join(f"{name} = NULL" for name in _LICENSE)
+    connection.execute(f"UPDATE works SET {cleared} WHERE id = ?", [work_id])
+
+
 def _combined(old: Row, new: Row) -> Row:
     """Let new facts replace old ones, unless those came from a more trusted origin."""
     order = [*Origin, None]
@@ -194,6 +201,8 @@ def _combined(old: Row, new: Row) -> Row:
     given = {name: fact for name, fact in new.items() if fact is not None}
     guarded = ("title", "title_origin", "authors", "categories", "doi") if not trusted else ()
     kept = {name: old[name] for name in ("locator", "arxiv_id", *guarded) if old[name]}
+    if old["is_license_declared"] and given.get("license") not in (None, old["license"]):
+        kept |= {"license": old["license"], "found_license": given["license"]}
     msc = dict.fromkeys([*(old["msc"] or ()), *(new["msc"] or ())])
     return old | given | kept | {"msc": list(msc) or None}
 

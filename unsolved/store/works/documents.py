@@ -85,8 +85,7 @@ def save_mined(connection: Connection, mined: Mined) -> Saved:
     is_reread = previous and previous.file_hashes == mined.file_hashes
     is_same_version = metadata.version == stored_version if metadata.version else is_reread
     if not is_same_version:
-        # A licence belongs to the text that it came with.
-        connection.execute("UPDATE works SET license = NULL WHERE id = ?", [work_id])
+        catalog.drop_license(connection, work_id)
     catalog.update(connection, _work_row(work_id, mined), _aliases(mined))
     catalog.set_paywalled(connection, work_id, False)
     old = _problems_of(connection, work_id)

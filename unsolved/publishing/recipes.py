@@ -1,0 +1,135 @@
+"""Say how to rebuild a row's text from its paper, without giving that text away.
+
+A quote is named by its place, length and hash. Any other text is pieces of those quotes, with the
+few words that stand between them.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from os.path import commonprefix
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from unsolved.store.db.connection import Row
+
+_LONGEST = 1_000_000  # characters in a text, so that a recipe cannot fill the memory
+_SHORTEST_PIECE = 6
+_MOST_TRIES = 30  # places at which a piece may start
+_FEW_WORDS = 100  # characters that a recipe may spell out in one go
+_JOINS = 15, 0.25  # and in a whole statement: so many, and this share of its length
+
+Count = Annotated[int, Field(ge=0, le=_LONGEST)]
+Piece = str | tuple[Count, Count, Count]  # words, or a quote's number with a start and an end
+
+
+def sha256(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+class Quote(BaseModel, frozen=True):
+    sha256: str
+    length: Count
+    ends: tuple[Count, Count, Count, Count] | None = None  # a block and an offset, twice
+
+
+class Text(BaseModel):
+    sha256: str
+    pieces: list[Piece] | None = None  # None where it is not made of the quotes
+
+
+class Passage(BaseModel):
+    term: Text
+    page: int | None = None
+    quote: Count
+
+
+class Recipe(BaseModel):
+    format: Literal[1]
+    files: tuple[str, ...] = ()  # hashes of the paper's file, and of its TeX if both were read
+    quotes: Annotated[list[Quote], Field(min_length=1)]  # the question first
+    statement: Text
+    status: Text
+    context: list[Passage] = []
+    evidence: dict[int, Count] = {}  # a quote's number, by its place in `status_evidence`
+    has_supplied_definitions: bool = False
+
+    def quote(self, number: int, found: Mapping[str, str]) -> str | None:
+        """`found` has texts by their hashes."""
+        return found.get(self.quotes[number].sha256) if number < len(self.quotes) else None
+
+    def text(self, wanted: Text, found: Mapping[str, str]) -> str | None:
+        """Return a text only if it has the hash of the one that was withheld."""
+        text = ""
+        for piece in wanted.pieces or ():
+            if isinstance(piece, str):
+                text += piece
+            else:
+                text += (self.quote(piece[0], found) or "")[piece[1] : piece[2]]
+            if len(text) > _LONGEST:
+                return None
+        return text if sha256(text) == wanted.sha256 else None
+
+
+def recipe_for(revision: Row) -> Recipe:
+    spans, context = json.loads(revision["spans"]), revision["context"]
+    cited = zip(json.loads(revision["evidence"]), spans["evidence"], strict=False)
+    evidence = {at: (item["snippet"], span) for at, (item, span) in enumerate(cited) if span}
+    placed = [
+        (revision["question"], spans["question"]),
+        *zip((passage["quote"] for passage in context), spans["context"], strict=True),
+        *evidence.values(),
+    ]
+    texts, statement = [text for text, _ in placed], revision["statement"]
+    return Recipe(
+        format=1,
+        files=revision["file_hashes"] or (),
+        quotes=[Quote(sha256=sha256(t), length=len(t), ends=_ends(span)) for t, span in placed],
+        statement=_text(statement, texts, _JOINS[0] + _JOINS[1] * len(statement)),
+        status=_text(revision["status_summary"], texts, _FEW_WORDS),
+        context=[
+            Passage(term=_text(p["term"], texts, _FEW_WORDS), page=p["page"], quote=number)
+            for number, p in enumerate(context, start=1)
+        ],
+        evidence={at: number for number, at in enumerate(evidence, start=1 + len(context))},
+        has_supplied_definitions=bool(revision["supplied_definitions"]),
+    )
+
+
+def _ends(span: Row | None) -> tuple[int, int, int, int] | None:
+    return (span["first_block"], span["start"], span["last_block"], span["end"]) if span else None
+
+
+def _text(text: str, quotes: Sequence[str], most_spelled: float) -> Text:
+    pieces: list[Piece] = []
+    at = 0
+    while at < len(text):
+        if copied := _longest_copy(text[at:], quotes):
+            pieces.append(copied)
+            at += copied[2] - copied[1]
+            continue
+        if pieces and isinstance(pieces[-1], str):
+            pieces[-1] += text[at]
+        else:
+            pieces.append(text[at])
+        at += 1
+    spelled = [len(piece) for piece in pieces if isinstance(piece, str)]
+    gives_too_much = sum(spelled) > most_spelled or max(spelled, default=0) > _FEW_WORDS
+    return Text(sha256=sha256(text), pieces=None if gives_too_much else pieces)
+
+
+def _longest_copy(text: str, quotes: Sequence[str]) -> tuple[int, int, int] | None:
+    """Return the longest stretch of a quote that a text starts with."""
+    best, most = None, _SHORTEST_PIECE - 1
+    for number, quote in enumerate(quotes):
+        start = 0
+        for _ in range(_MOST_TRIES):
+            # Only a longer match than the best so far is of interest.
+            if most >= len(text) or (start := quote.find(text[: most + 1], start)) < 0:
+                break
+            most = len(commonprefix([text, quote[start:]]))  # noqa: RUF071
+            best = number, start, start + most
+    return best
