@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
-from unsolved.store.db.connection import Connection, insert, value
+from unsolved.store.db.connection import Connection, Row, insert, rows, value
 from unsolved.store.query import filters
 
 if TYPE_CHECKING:
@@ -54,6 +54,14 @@ def numbers_among(connection: Connection, wanted: filters.Filter) -> NDArray[np.
     query = f"""SELECT max(number) AS number FROM embeddings
         WHERE problem_id IN (SELECT problem_id FROM ({chosen})) GROUP BY problem_id"""
     return np.asarray(connection.execute(query, parameters).fetchnumpy()["number"], np.int64)
+
+
+def problems_among(connection: Connection, wanted: filters.Filter) -> list[Row]:
+    """Return the texts that the vectors are of, with each problem's id and status."""
+    chosen, parameters = filters.problems(wanted)
+    query = f"""SELECT problem_id AS id, question, statement, status FROM ({chosen})
+        ORDER BY work_id, position, problem_id"""
+    return rows(connection, query, parameters)
 
 
 def owners(connection: Connection, numbers: Collection[int]) -> dict[int, str]:
