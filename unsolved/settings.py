@@ -12,11 +12,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
+    BaseModel,
     BeforeValidator,
+    ConfigDict,
     Field,
     NonNegativeFloat,
     SecretStr,
     ValidationError,
+    model_validator,
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict, TomlConfigSettingsSource
 from pydantic_settings import PydanticBaseSettingsSource as Source
@@ -82,6 +85,26 @@ Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Price = Annotated[tuple[NonNegativeFloat, ...], Field(min_length=2, max_length=3)]
 Prices = Annotated[dict[str, Price], BeforeValidator(_json)]
 Category = Annotated[str, AfterValidator(_category)]
+OneOrMore = Annotated[
+    tuple[Annotated[str, Field(pattern=r"\S", max_length=5000)], ...],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+]
+
+
+class Interest(BaseModel):
+    """What a reader of the digest cares about. A problem need only be near one part of it."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    subjects: OneOrMore = ()
+    text: OneOrMore = ()
+    examples: OneOrMore = ()  # problems' ids, or statements
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Interest:
+        if not (self.subjects or self.text or self.examples):
+            raise ValueError("an interest needs subjects, text or examples")
+        return self
 
 
 class Settings(BaseSettings):
@@ -113,6 +136,7 @@ class Settings(BaseSettings):
     document_timeout: float = Field(LIMITS.document_timeout, gt=0, le=1e6)
 
     open_licenses: Texts = ("cc-by", "cc-by-sa", "cc0", "public-domain")
+    interests: Annotated[dict[str, Interest], BeforeValidator(_json)] = {}
 
     model: str | None = Field(None, min_length=1)
     extractor_model: str | None = None
@@ -230,6 +254,10 @@ def load_settings(**flags: Any) -> Settings:
 
 def _explained(fault: Any) -> str:
     name, message = fault["loc"][0], fault["msg"].removeprefix("Value error, ")
+    if name == "interests":
+        name = ".".join(str(part) for part in fault["loc"] if isinstance(part, str))
+    if fault["type"] == "extra_forbidden" and len(fault["loc"]) > 1:
+        return f"there is no setting {name} (an interest has {', '.join(Interest.model_fields)})"
     if fault["type"] == "extra_forbidden":
         return f"there is no setting {name} (there are {', '.join(Settings.model_fields)})"
     given = "wrong" if name.endswith(("_key", "notify_url")) else repr(fault["input"])

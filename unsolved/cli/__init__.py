@@ -23,6 +23,8 @@ _COMMANDS = {
     "assess": "assess.assess",
     "tune": "tune.tune",
     "export": "export.export",
+    "site": "site.site",
+    "digest": "digest.digest",
     "search": "query.search",
     "show": "query.show",
     "stats": "query.stats",

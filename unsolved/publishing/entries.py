@@ -14,6 +14,7 @@ from unsolved.publishing.markup import tidy
 from unsolved.records import State, Status
 from unsolved.store.db.connection import Row
 from unsolved.text.encoding import harmless
+from unsolved.text.latex import opening
 
 STATUS_NAMES = {
     Status.OPEN: "Open",
@@ -22,7 +23,13 @@ STATUS_NAMES = {
     Status.UNKNOWN: "Status unknown",
 }
 _MOST_AUTHORS = 4
+_PREVIEW = 450  # characters
 _AT_ARXIV = re.compile(r"https?://(?:\w+\.)?arxiv\.org/(?:abs|pdf)/([\w./-]+?\d)(?:\.pdf)?")
+_CREATIVE_COMMONS = re.compile(
+    r"(?:(?:^cc[- ]|creativecommons\.org/licenses/)(by(?:-[ns][acd])*)|^cc0|publicdomain/zero)"
+    r"(?:[-/ ](\d\.\d))?",
+    re.I,
+)
 _KEY = TypeVar("_KEY")
 
 
@@ -41,6 +48,15 @@ class Paper:
         if len(self.authors) > _MOST_AUTHORS:
             return f"{self.authors[0]} et al."
         return ", ".join(self.authors)
+
+    @property
+    def license_name(self) -> str:
+        """Write "CC BY 4.0" for its address, or for "cc-by-4.0"."""
+        given = one_line(self.license)
+        if found := _CREATIVE_COMMONS.search(given):
+            kind = (found[1] or "0").upper()
+            return f"CC{kind if kind == '0' else ' ' + kind} {found[2] or ''}".strip()
+        return "arXiv's own" if "arxiv.org/licenses/" in given else given or "Not known"
 
     @property
     def arxiv_id(self) -> str | None:
@@ -88,8 +104,19 @@ class Entry:
 
     @property
     def place(self) -> str:
-        label = self.label if self.names else None
-        return ", ".join(filter(None, [label, self.page and f"p. {self.page}"]))
+        """The citation, less the label where that is the heading."""
+        return self.citation if self.names else f"p. {self.page}" if self.page else ""
+
+    @property
+    def citation(self) -> str:
+        """Where in its paper it is."""
+        return ", ".join(filter(None, [self.label, self.page and f"p. {self.page}"]))
+
+    @property
+    def preview(self) -> str:
+        """A long statement starts with its definitions, so the question stands for it."""
+        is_short = len(self.statement) <= _PREVIEW
+        return self.statement if is_short else opening(self.question or self.statement, _PREVIEW)
 
     @property
     def cautions(self) -> list[str]:

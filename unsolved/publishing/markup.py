@@ -23,6 +23,7 @@ _DISPLAY = re.compile(
     r"\\begin\{((equation|displaymath|align|eqnarray|gather|multline)\*?)\}(.*?)\\end\{\1\}", re.S
 )
 _HOLE = "\ue000"  # stands for a formula while the words round it are tidied
+_LONGEST_SPELLED = 300
 _STYLED = re.compile(
     rf"\\(?:emph|text(?:it|bf|sl|sc|rm|tt|sf|up)?|underline|url)\s*{_GROUP}"
     r"|\{\\(?:em|it|bf|sl|sc|rm|tt)\b\s*([^{}]*)\}"
@@ -85,6 +86,19 @@ def pieces(text: str) -> Iterator[str | Formula]:
 def paragraphs_of(text: str) -> list[str]:
     """Split a tidy text, whose formulas are each on one line."""
     return [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]
+
+
+def untypeset(text: str) -> str:
+    """Spell formulas in Unicode, for a place that takes no markup, such as a page's title."""
+
+    def spelled(formula: Formula) -> str:
+        try:
+            return str(LatexNodes2Text().latex_to_text(formula.latex[:_LONGEST_SPELLED]))
+        except Exception:  # it raises many unrelated types on bad input
+            return formula.latex
+
+    found = (piece if isinstance(piece, str) else spelled(piece) for piece in pieces(text))
+    return " ".join("".join(found).replace(r"\$", "$").split())
 
 
 def _unnested(text: re.Match[str]) -> str:

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from unsolved.publishing.entries import STATUS_NAMES, web_address
-from unsolved.publishing.markup import tidy
+from unsolved.publishing.markup import tidy, untypeset
 from unsolved.publishing.typeset import paragraphs, typeset
 from unsolved.text.latex import opening
 from unsolved.text.words import counted
@@ -41,6 +41,7 @@ _TEMPLATES.filters |= {
     "paragraphs": paragraphs,
     "status_name": STATUS_NAMES.__getitem__,
     "tidy": tidy,
+    "untypeset": untypeset,
     "web_address": web_address,
 }
 

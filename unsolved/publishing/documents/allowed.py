@@ -51,15 +51,17 @@ SPACES = frozenset([r"\,", r"\;", r"\:", r"\!", "\\ ", "~"]) | _commands("""
 """)
 FONT_SWITCHES = _commands("rm bf it sf tt cal")
 ACCENTS = _commands("hat check tilde acute grave dot ddot breve bar vec mathring widehat widetilde")
+ALPHABETS = _commands("""
+    mathrm mathbf mathit mathsf mathtt mathcal mathscr mathfrak mathbb mathnormal
+""")
 # How many formulas each takes.
 ARGUMENTS = {
-    **dict.fromkeys(ACCENTS, 1),
+    **dict.fromkeys(ACCENTS | ALPHABETS, 1),
     **dict.fromkeys(
         _commands("""
-        mathrm mathbf mathit mathsf mathtt mathcal mathscr mathfrak mathbb mathnormal boldsymbol
         mathop mathrel mathbin mathord mathopen mathclose mathpunct mathinner operatorname sqrt
         overline underline overbrace underbrace overrightarrow overleftarrow overleftrightarrow
-        xrightarrow xleftarrow boxed phantom vphantom hphantom smash pmod pod mod
+        xrightarrow xleftarrow boxed phantom vphantom hphantom smash pmod pod mod boldsymbol
         """),
         1,
     ),

@@ -133,9 +133,9 @@ class _Parser:
         written = "{}" if first in _SCRIPTS else self.atom()
         if first in _WITH_LIMITS and self.peek() in (r"\limits", r"\nolimits"):
             written += self.take()
-        is_dressed = first in allowed.ACCENTS or first.startswith(r"\math")
-        if is_dressed and first != r"\mathop" and _SCRIPTS & {*written} and self.peek() in _SCRIPTS:
-            written = f"{{{written}{{}}}}"  # amsmath may move the inner scripts out
+        is_dressed = first in allowed.ACCENTS | allowed.ALPHABETS
+        if is_dressed and self.peek() in _SCRIPTS and not _LETTER.fullmatch(written[len(first) :]):
+            written = f"{{{written}{{}}}}"  # these may drop their braces, so that scripts clash
         taken: set[str] = set()
         while (mark := self.peek()) in _SCRIPTS and (kind := mark.replace("'", "^")) not in taken:
             taken.add(kind)

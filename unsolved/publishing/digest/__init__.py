@@ -1,0 +1,1 @@
+"""What is new in the store, ranked by a reader's interests."""

@@ -1,0 +1,1 @@
+"""A static site of the corpus, which any web host can serve."""
