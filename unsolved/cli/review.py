@@ -23,6 +23,9 @@ def review(
     reviewer: Annotated[
         str | None, typer.Option(metavar="NAME", help="Whose decisions. [default: your login]")
     ] = None,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Only browse and search; refuse every change.")
+    ] = False,
     db: Db = None,
     model: ModelName = None,
     budget: Budget = None,
@@ -31,4 +34,5 @@ def review(
     from unsolved.review.server import serve
 
     settings = load_settings(db=db, model=model, budget=budget)
-    serve(settings, host, port, reviewer, lambda url: say(f"Review at {url}"))
+    verb = "Browse" if read_only else "Review"
+    serve(settings, host, port, reviewer, lambda url: say(f"{verb} at {url}"), read_only)

@@ -78,6 +78,7 @@ def _piece(piece: str) -> Markup:
     is_display = piece.startswith(("$$", r"\["))
     width = 2 if is_display or piece[0] != "$" else 1
     formula = _TAG.sub(r"\\qquad\\text{(\1)}", piece[width:-width])
+    formula = re.sub(r":\s?=", "≔", formula)  # else each sign gets a relation's spaces
     formula = re.sub(r"\{(aligned|gathered)\}", "{matrix}", formula)
     try:
         if len(formula) < _LONGEST_FORMULA:
@@ -111,7 +112,7 @@ def _as_tex_sets_it(name: str, text: str, given: dict[str, str]) -> tuple[str, s
         return name, text, {"mathvariant": "normal"} | given
     if text in "⧵∖":  # \setminus, whose own signs text fonts lack
         return "mo", "\\", given | {"lspace": "0.22em", "rspace": "0.22em", "stretchy": "false"}
-    if text in ("~", "±", "∓", ";"):
+    if text in ("~", "±", "∓", ";", "≔"):
         return "mo", text.replace("~", "∼"), given
     is_function = name == "mi" and not given and re.fullmatch("[a-z]{2,}", text)
     space = "0.15em" if text == ":" or is_function else "0" if text in "/|‖∂∞′" else None

@@ -1,4 +1,7 @@
-"""Who may reach the page: other sites may not, and from other machines it takes a token."""
+"""Who may reach the page: other sites may not, and from other machines it takes a token.
+
+It also turns away every change while the page is read-only.
+"""
 
 from __future__ import annotations
 
@@ -18,6 +21,7 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
 }
 _COOKIE = "unsolved_token"
+_QUEUES = ("/", "/spot-check")  # the pages that are only for deciding
 
 Next = Callable[[Request], Awaitable[Response]]
 
@@ -29,8 +33,10 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-async def guard(token: str | None, request: Request, call_next: Next) -> Response:
-    response = _turned_away(token, request) or await call_next(request)
+async def guard(token: str | None, read_only: bool, request: Request, call_next: Next) -> Response:
+    response = _turned_away(token, request)
+    response = response or (_beyond_reading(request) if read_only else None)
+    response = response or await call_next(request)
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
     return response
@@ -57,6 +63,15 @@ def _turned_away(token: str | None, request: Request) -> Response | None:
     welcome = RedirectResponse("/", 303)
     welcome.set_cookie(_COOKIE, token, httponly=True, samesite="lax")
     return welcome
+
+
+def _beyond_reading(request: Request) -> Response | None:
+    """Go by the method, so that a route which is added later is refused too."""
+    if request.method not in ("GET", "HEAD"):
+        return PlainTextResponse("This page is read-only, so nothing was changed.", 403)
+    if request.url.path in _QUEUES:
+        return RedirectResponse(f"/browse?{request.url.query}".rstrip("?"), 303)
+    return None
 
 
 def _matches(given: str | None, token: str) -> bool:

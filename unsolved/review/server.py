@@ -27,9 +27,10 @@ from unsolved.settings import Settings
 
 
 def application(desk: Desk, token: str | None) -> FastAPI:
+    """A desk with no reviewer is read-only."""
     app = FastAPI(openapi_url=None)
     app.state.desk, app.state.rewriter = desk, Rewriter()
-    app.middleware("http")(partial(guard, token))
+    app.middleware("http")(partial(guard, token, not desk.who))
     for kind in (UnsolvedError, HTTPException, RequestValidationError):
         app.exception_handler(kind)(_explain)
     for routes in (pages, queueing, actions, pointing):
@@ -39,9 +40,16 @@ def application(desk: Desk, token: str | None) -> FastAPI:
 
 
 def serve(
-    settings: Settings, host: str, port: int, reviewer: str | None, announce: Callable[[str], None]
+    settings: Settings,
+    host: str,
+    port: int,
+    reviewer: str | None,
+    announce: Callable[[str], None],
+    read_only: bool = False,
 ) -> None:
-    desk = Desk(settings, reviewer or _login())
+    if read_only and reviewer:
+        raise UsageError("--read-only takes no --reviewer, since nothing can be decided")
+    desk = Desk(settings, "" if read_only else reviewer or _login())
     token = None if is_loopback(host) else secrets.token_urlsafe(24)
     try:
         listener = socket.create_server(

@@ -19,10 +19,11 @@ from unsolved.text.search_terms import MOST_WORDS, stems_in
 if TYPE_CHECKING:
     from unsolved.pipeline.dedup.embedder import Vector
 
-# A problem's nearness is its best cosine to a text or an example, plus these. It belongs to an
-# interest if one of them applies, or if the cosine alone is enough.
-_IN_A_SUBJECT, _HAS_THE_WORDS, _HAS_THE_PHRASE = 0.15, 0.1, 0.3
-_ENOUGH_FOR_TEXT, _ENOUGH_FOR_EXAMPLE = 0.45, 0.5
+# A problem's nearness is its best cosine to a text or an example, plus these. The words may lie far
+# apart in a long statement, so they count for little.
+_IN_A_SUBJECT, _HAS_THE_WORDS, _HAS_THE_PHRASE = 0.15, 0.07, 0.2
+# It belongs to an interest if it is in a subject, has a phrase, or is this near.
+_ENOUGH_FOR_TEXT, _ENOUGH_FOR_EXAMPLE = 0.38, 0.5
 _ID = re.compile("[0-9a-f]{6,}", re.I)
 _AT_ONCE = 5000  # problems whose vectors are in memory
 _ALL = 2**40
@@ -46,14 +47,14 @@ def rank(settings: Settings, interests: Mapping[str, Interest], ids: Sequence[st
     cosines = _cosines(settings, {text for own in probes.values() for text in own}, ids)
     found: dict[str, list[tuple[float, int]]] = {name: [] for name in interests}
     for at, key in enumerate(ids):
-        claims = [
-            (max((cosines[text][at] for text in own), default=0) + bonuses[name].get(key, 0), name)
-            for name, own in probes.items()
-            if key in bonuses[name] or any(cosines[t][at] >= enough for t, enough in own.items())
-        ]
-        if claims:
-            nearness, name = max(claims, key=lambda claim: claim[0])
-            found[name].append((-nearness, at))
+        nearness = {}
+        for name, own in probes.items():
+            bonus = bonuses[name].get(key, 0)
+            if bonus >= _IN_A_SUBJECT or any(cosines[t][at] + bonus >= own[t] for t in own):
+                nearness[name] = bonus + max((cosines[text][at] for text in own), default=0)
+        if nearness:
+            nearest = max(nearness, key=nearness.__getitem__)
+            found[nearest].append((-nearness[nearest], at))
     return Ranking({name: [ids[at] for _, at in sorted(own)] for name, own in found.items()}, warnings)
 
 
@@ -89,7 +90,7 @@ def _probes(connection: Connection, name: str, interest: Interest) -> dict[str, 
 
 
 def _cosines(settings: Settings, texts: set[str], ids: Sequence[str]) -> dict[str, list[float]]:
-    """Give each text's cosine to each problem's question or statement, whichever is nearer."""
+    """Give each text's mean cosine to each problem's question and its statement."""
     cosines: dict[str, list[float]] = {text: [] for text in texts}
     if not (texts and ids):
         return cosines
@@ -100,7 +101,7 @@ def _cosines(settings: Settings, texts: set[str], ids: Sequence[str]) -> dict[st
             stored = vectors.of(connection, some)
         for text, vector in embedded.items():
             cosines[text] += [
-                float((stored[key] @ vector).max()) if key in stored else 0.0 for key in some
+                float((stored[key] @ vector).mean()) if key in stored else 0.0 for key in some
             ]
     return cosines
 
