@@ -24,9 +24,9 @@ def serve():
     """Serve from this process, which spares each test the loading of the embedding model."""
     running = []
 
-    def start():
+    def start(who="ann"):
         listener = socket.create_server(("127.0.0.1", 0))
-        desk = Desk(unsolved.Settings(), "ann")
+        desk = Desk(unsolved.Settings(), who)
         desk.warm_up()
         server = uvicorn.Server(uvicorn.Config(application(desk, None), log_config=None))
         running.append((server, threading.Thread(target=server.run, args=([listener],))))

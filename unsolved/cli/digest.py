@@ -75,5 +75,7 @@ def _interest(name: str, settings: Settings) -> Interest:
     if name in settings.interests:
         return settings.interests[name]
     if not 0 < len(name.strip()) <= _LONGEST_INTEREST:
-        raise UsageError(f"--interest takes a name or words, of 1 to {_LONGEST_INTEREST} characters")
+        raise UsageError(
+            f"--interest takes a name or words, of 1 to {_LONGEST_INTEREST} characters"
+        )
     return Interest(text=(name.strip().encode(errors="replace").decode(),))

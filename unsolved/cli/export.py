@@ -88,7 +88,9 @@ def export(
     )
     say(f"Wrote {counted(done.rows, 'problem')} to {file}.{others}")
     if done.as_typed:
-        say(rf"In {counted(done.as_typed, 'place')}, marked \unknown, text is shown as it was typed.")
+        say(
+            rf"In {counted(done.as_typed, 'place')}, marked \unknown, text is shown as it was typed."
+        )
     if done.is_folder:
         withheld = done.rows - done.with_text
         say(f"{done.with_text} with text; {withheld} without, by their licences (open_licenses).")

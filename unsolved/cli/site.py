@@ -33,6 +33,8 @@ def site(
     contents = f"{counted(built.problems, 'problem')} from {counted(built.papers, 'paper')}"
     say(f"Wrote {contents} to {folder}, in {built.files} files. Open {folder / 'index.html'}.")
     if withheld := sum(built.withheld.values()):
-        say(f"The text of {withheld} is withheld; `unsolved license` declares or looks up licences.")
+        say(
+            f"The text of {withheld} is withheld; `unsolved license` declares or looks up licences."
+        )
     for reason, count in built.withheld.items():
         say(f"{count:>7}  {reason}")

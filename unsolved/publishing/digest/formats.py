@@ -15,7 +15,9 @@ from unsolved.publishing.pages import filled
 from unsolved.records import UsageError
 from unsolved.store.db.drafts import written
 
-_INDENTED = textwrap.TextWrapper(100, "    ", "    ", break_long_words=False, break_on_hyphens=False)
+_INDENTED = textwrap.TextWrapper(
+    100, "    ", "    ", break_long_words=False, break_on_hyphens=False
+)
 
 
 def check(path: Path) -> None:

@@ -56,7 +56,9 @@ def gather(
     listed = [_listed([found[key] for key in own], limit) for _, own in groups]
     among = [item.problem_id for own in listed for item in own]
     with transaction(settings) as connection:
-        query = filters.records(Filter(), "problem_id IN (SELECT unnest($all::VARCHAR[]))", all=among)
+        query = filters.records(
+            Filter(), "problem_id IN (SELECT unnest($all::VARCHAR[]))", all=among
+        )
         entries = {record["id"]: entry(record) for record in rows(connection, *query)}
     sections = [
         Section(name, [Item(entries[n.problem_id], n) for n in shown], len(own) - len(shown))

@@ -55,7 +55,9 @@ def rank(settings: Settings, interests: Mapping[str, Interest], ids: Sequence[st
         if nearness:
             nearest = max(nearness, key=nearness.__getitem__)
             found[nearest].append((-nearness[nearest], at))
-    return Ranking({name: [ids[at] for _, at in sorted(own)] for name, own in found.items()}, warnings)
+    return Ranking(
+        {name: [ids[at] for _, at in sorted(own)] for name, own in found.items()}, warnings
+    )
 
 
 def _bonuses(connection: Connection, interest: Interest) -> dict[str, float]:

@@ -23,7 +23,7 @@ from unsolved.settings import Settings
 from unsolved.store.query.filters import Filter
 from unsolved.text.encoding import harmless
 
-A_PAGE = 30
+_PROBLEMS_A_PAGE = 30
 _PAPERS_A_PAGE = 100
 _ON_THE_FRONT = 5
 _MOST_RELATED = 8
@@ -126,11 +126,12 @@ class _Site:
         for key, some in self.papers.items():
             yield from self.paged(paths.paper(key), "paper.html", some, paper=some[0].paper)
         ordered = sorted(self.papers.values(), key=lambda some: some[0].paper.title.casefold())
-        yield from self.paged(paths.PAPERS, "papers.html", ordered, _PAPERS_A_PAGE)
+        yield from self.paged(paths.PAPERS, "papers.html", ordered)
 
     def paged(
-        self, place: str, template: str, items: Sequence[object], size: int = A_PAGE, **values: Any
+        self, place: str, template: str, items: Sequence[object], **values: Any
     ) -> Iterator[File]:
+        size = _PAPERS_A_PAGE if place == paths.PAPERS else _PROBLEMS_A_PAGE
         parts = [items[at : at + size] for at in range(0, len(items), size)]
         for number, part in enumerate(parts, start=1):
             paging = {"folder": place, "number": number, "last": len(parts), "total": len(items)}

@@ -43,7 +43,7 @@ function display(html) {
   // After long context, the question itself would be out of sight.
   const question = card?.querySelector(".drift, #statement > p:last-child");
   if (question) question.closest(".scroll").scrollTop = question.offsetTop - 40;
-  if (shown.editor?.wasOpen) {
+  if (shown.editor?.wasOpen && !document.body.matches(".read-only")) {
     openPanel("edit");
     shown.editor.sync().catch((error) => warn(error.message));
   }

@@ -64,7 +64,9 @@ class Mark:
 
 
 def mark(connection: Connection, reader: str, back: int = 0) -> Mark:
-    query = "SELECT number, made_at FROM digests WHERE reader = ? ORDER BY number DESC LIMIT 1 OFFSET ?"
+    query = (
+        "SELECT number, made_at FROM digests WHERE reader = ? ORDER BY number DESC LIMIT 1 OFFSET ?"
+    )
     found = rows(connection, query, reader, back)
     return Mark(reader, **found[0]) if found else Mark(reader)
 
