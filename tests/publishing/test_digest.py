@@ -34,7 +34,8 @@ def listed(printed):
 
 
 def test_an_interest_leads_with_its_problems(digest):
-    others, random = add(*QUESTIONS), add(*RANDOM)
+    ids = add(*QUESTIONS, *RANDOM)
+    others, random = ids[:-2], ids[-2:]
     printed = digest("--interest", "random graphs", "--peek")
     assert listed(printed)[:2] == random
     assert others[0] in printed.partition("Everything else")[2]
@@ -55,9 +56,11 @@ def test_an_interest_leads_with_its_problems(digest):
 
 
 def test_each_piece_of_news_is_told_once(digest):
-    first, second = add(*QUESTIONS[:2])
-    (doubted,) = add(QUESTIONS[2], review_reasons=["undefined_term"])
-    add(QUESTIONS[3], status="solved")
+    first, second, doubted, _ = add(
+        *QUESTIONS[:2],
+        {"text": QUESTIONS[2], "review_reasons": ["undefined_term"]},
+        {"text": QUESTIONS[3], "status": "solved"},
+    )
     assert listed(digest("--id", first)) == [first]  # which leaves the other unread
     printed = digest()
     assert listed(printed) == [second] and "1 waits for review" in printed

@@ -12,11 +12,12 @@ from unsolved.store.problems.decisions import Decision
 
 
 def add(*texts, **columns):
-    """Import some problems, and return their ids in order."""
-    rows = [{"text": text, "status": "open"} | columns for text in texts]
+    """Import some problems, each a text or a row, and return their ids in order."""
+    own = [{"text": text} if isinstance(text, str) else text for text in texts]
+    rows = [{"status": "open"} | columns | row for row in own]
     unsolved.import_file(write_rows("rows.jsonl", rows))
     ids = {record["original_question"]: record["id"] for record in unsolved.problems()}
-    return [ids[text] for text in texts]
+    return [ids[row["text"]] for row in rows]
 
 
 def decide(verdict, key, other=None, **detail):

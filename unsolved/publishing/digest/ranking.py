@@ -36,6 +36,8 @@ class Ranking:
 
 
 def rank(settings: Settings, interests: Mapping[str, Interest], ids: Sequence[str]) -> Ranking:
+    if not interests:
+        return Ranking({}, [])
     with transaction(settings) as connection:
         warnings = [
             f"in the interest {name!r}, {warning}"

@@ -69,4 +69,4 @@ def _author(name: str) -> str:
 
 
 def _comment(text: str) -> str:
-    return "% " + text.replace("@", " at ")  # to BibTeX, that starts a record even in a comment
+    return "% " + re.sub(r"[^\w ,:-]", " ", text)  # to BibTeX, "@" starts a record even here
