@@ -27,6 +27,8 @@ _COMMANDS = {
     "digest": "digest.digest",
     "search": "query.search",
     "show": "query.show",
+    "recheck": "dossier.recheck",
+    "mcp": "mcp.mcp",
     "stats": "query.stats",
     "license": "licenses.license_command",
     "rehydrate": "rehydrate.rehydrate",
