@@ -15,8 +15,8 @@ from unsolved.text.words import stem
 
 # `bench/compare.py` chooses these three.
 WEIGHT_OF_WORDS = 0.3
-POSSIBLE = 0.46
-LIKELY = 0.6
+POSSIBLE = 0.36
+LIKELY = 0.53
 
 _NEAREST = 30  # texts by meaning, whose words are then compared
 _CELLS = 20_000_000  # cosines in memory at once
