@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from unsolved import Filter
+from unsolved.cli.filtering import filtered
 from unsolved.cli.options import (
     AsJson,
     Batch,
@@ -31,8 +32,10 @@ if TYPE_CHECKING:
 _SHOWN = 200  # characters of a statement
 
 
+@filtered()
 def compare(
     file: Annotated[Path, typer.Argument(help="A collection, in any format that import reads.")],
+    where: Filter,
     most: Annotated[int, typer.Option(min=1, max=20, help="Matches for each problem.")] = 3,
     model: ModelName = None,
     dry_run: DryRun = False,
@@ -46,7 +49,6 @@ def compare(
     """List each problem's likely matches in another collection, without importing it."""
     from unsolved import comparison
 
-    where = Filter()
     settings = load_settings(db=db, model=model, **spending(budget, batch, batch_out, batch_in))
     with progress() as on_step:
         done = comparison.compare(

@@ -2,22 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import unsolved
-from unsolved.cli.options import (
-    Day,
-    Db,
-    Everything,
-    Licenses,
-    Reviewed,
-    Statuses,
-    Subjects,
-    selection,
-)
+from unsolved.cli.filtering import filtered
+from unsolved.cli.options import Db, Everything
 from unsolved.cli.output import SOME_FAILED, say
 from unsolved.records import UsageError
 from unsolved.records.attempt import Fault
@@ -27,6 +19,7 @@ from unsolved.text.words import counted
 _MOST_LISTED = 10
 
 
+@filtered()
 def export(
     file: Annotated[
         str,
@@ -35,26 +28,15 @@ def export(
             " or a folder/ for a dataset."
         ),
     ],
+    where: unsolved.Filter,
     everything: Everything = False,
-    subjects: Subjects = None,
-    statuses: Statuses = None,
-    states: Annotated[
-        list[unsolved.State] | None, typer.Option("--state", help="Repeatable. [default: accepted]")
-    ] = None,
-    min_confidence: Annotated[
-        float | None, typer.Option(metavar="X", help="The least chance of being usable, 0 to 1.")
-    ] = None,
-    min_problem_confidence: Annotated[
-        float | None, typer.Option(metavar="X", help="The least chance of being a real problem.")
-    ] = None,
-    since: Day = None,
-    until: Day = None,
-    licenses: Licenses = None,
-    reviewed: Reviewed = False,
     split: Annotated[
         str | None,
         typer.Option(metavar="SHARES", help="0.1 for a test set, or train=8,dev=1,test=1."),
     ] = None,
+    balanced: Annotated[
+        bool, typer.Option("--balanced", help="Keep each side within two points of its share.")
+    ] = False,
     release: Annotated[
         str | None, typer.Option(metavar="NAME", help="Record it, and compare it with the last.")
     ] = None,
@@ -67,19 +49,19 @@ def export(
     db: Db = None,
 ) -> None:
     """Write the accepted problems that are not solved to a file or a dataset folder."""
-    where = replace(
-        selection(subjects, statuses, since, until, licenses, reviewed),
-        states=states or (),
-        min_confidence=min_confidence,
-        min_problem_confidence=min_problem_confidence,
-    )
-    if (sft and (split or release)) or (allow and not sft):
+    if (sft and (split or balanced or release)) or (allow and not sft):
         raise UsageError("--sft takes no --split or --release, and --allow needs --sft")
     if sft:
         _export_traces(file, load_settings(db=db), where, everything, allow or [])
         return
     done = unsolved.export(
-        file, load_settings(db=db), everything=everything, where=where, split=split, release=release
+        file,
+        load_settings(db=db),
+        everything=everything,
+        where=where,
+        split=split,
+        balanced=balanced,
+        release=release,
     )
     others = (
         f" --all adds the other {done.left_out}."
@@ -88,10 +70,11 @@ def export(
     )
     say(f"Wrote {counted(done.rows, 'problem')} to {file}.{others}")
     if done.as_typed:
-        say(rf"In {counted(done.as_typed, 'place')}, marked \unknown, text is shown as it was typed.")
+        say(
+            rf"In {counted(done.as_typed, 'place')}, marked \unknown, text is shown as it was typed."
+        )
     if done.is_folder:
-        withheld = done.rows - done.with_text
-        say(f"{done.with_text} with text; {withheld} without, by their licences (open_licenses).")
+        _describe_text(done, Path(file))
     if done.splits:
         say("Split: " + ", ".join(f"{name} {size}" for name, size in done.splits.items()))
     if made := done.release:
@@ -100,6 +83,19 @@ def export(
             ids = list(getattr(made, name))
             more = " ... (the manifest has them all)" if len(ids) > _MOST_LISTED else ""
             say(f"  {name:<8}{len(ids):>6}  {' '.join(ids[:_MOST_LISTED])}{more}".rstrip())
+
+
+def _describe_text(done: unsolved.Exported, folder: Path) -> None:
+    from unsolved.publishing.dataset import withheld
+
+    reasons = withheld(folder)
+    say(
+        f"{done.with_text} with text; {done.rows - done.with_text} without{':' if reasons else '.'}"
+    )
+    for reason, count in reasons.items():
+        say(f"{count:>8}  {reason}")
+    if reasons:
+        say("`unsolved license` lists licences, declares them (--set) and asks arXiv (--look-up).")
 
 
 def _export_traces(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import json
+import math
 import re
 import unicodedata
 import warnings
@@ -57,6 +58,16 @@ def chance(row: Row, name: str) -> float | None:
     except ValueError:
         return None
     return value if 0 <= value <= 1 else None
+
+
+def named_numbers(row: Row, name: str) -> tuple[tuple[str, float], ...]:
+    """Read a JSON object of numbers; anything else gives none."""
+    try:
+        given = json.loads(text_in(row, name) or "{}")
+        numbers = tuple((storable(key), float(number)) for key, number in given.items())
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError):
+        return ()
+    return numbers if all(math.isfinite(number) for _, number in numbers) else ()
 
 
 def listed(row: Row, name: str, separator: str = ";") -> list[object]:

@@ -185,6 +185,7 @@ def _as_ours(imported: Imported, row: Row) -> Imported:
             imported.problem,
             confidence=cells.chance(row, "confidence"),
             problem_confidence=cells.chance(row, "problem_confidence"),
+            measures=cells.named_numbers(row, "measures"),
         ),
         source=text_in(row, "source") or imported.source,
         link=text_in(row, "question_link"),

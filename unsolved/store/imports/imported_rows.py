@@ -33,7 +33,7 @@ def minted(
             continue
         own = row.own_id if row.own_id not in stored else None
         if not own:  # a row of ours that someone has reworded is not the one that was scored
-            row = replace(row, problem=replace(row.problem, confidence=None))
+            row = replace(row, problem=replace(row.problem, confidence=None, measures=()))
         key = own or digest(row.paper_id, row.source_id, statement)
         while key in taken:
             key = digest(key)

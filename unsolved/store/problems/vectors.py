@@ -59,8 +59,8 @@ def numbers_among(connection: Connection, wanted: filters.Filter) -> NDArray[np.
 def problems_among(connection: Connection, wanted: filters.Filter) -> list[Row]:
     """Return the texts that the vectors are of, with each problem's id and status."""
     chosen, parameters = filters.problems(wanted)
-    query = f"""SELECT problem_id AS id, question, statement, status FROM ({chosen})
-        ORDER BY work_id, position, problem_id"""
+    query = f"""SELECT problem_id AS id, question, statement, status FROM ({chosen}) chosen
+        ORDER BY {filters.order(wanted.sort)}"""
     return rows(connection, query, parameters)
 
 
