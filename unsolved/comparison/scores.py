@@ -69,7 +69,7 @@ def _nearest(
 
 
 def _terms(text: str) -> list[str]:
-    """Return stems and symbols, alone and in twos. All variables are one, as authors choose them."""
+    """Return stems and symbols, alone and in twos. Authors choose letters, so all are one."""
     terms = [
         token if not token.isalpha() else "$" if len(token) == 1 else stem(token)
         for token in tokens(text)

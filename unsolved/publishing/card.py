@@ -11,6 +11,7 @@ from unsolved.store.db.connection import Connection, Row
 from unsolved.store.exports import shared_rows
 from unsolved.store.problems.assessments import last_finding
 from unsolved.text.encoding import harmless
+from unsolved.text.words import counted
 
 MARK = "Made by `unsolved`"
 AUDIT = 32, 60  # the built-in engine's usable and audited records, as in docs/quality.md
@@ -26,6 +27,7 @@ def card_for(connection: Connection, splits: list[str], settings: Row) -> str:
     counts = shared_rows.breakdowns(connection, bool(settings.get("split")))
     tables = "\n".join(_table(name, "Problems", cells) for name, cells in counts.items())
     found = last_finding(connection)
+    declared = f"The publisher declared the licence of {counted(totals.declared, 'row')}.\n"
     return f"""---
 pretty_name: Open problems in mathematics
 license: other
@@ -49,8 +51,7 @@ A status is what the source or a reviewer says, as of `status_as_of`.
 
 Each row's text is under the licence of the work that it quotes, in `license`; credit `authors`.
 {totals.with_text} rows have their text.
-The publisher declared the licence of {totals.declared} rows.
-{_withheld(shared_rows.withheld(connection))}
+{declared if totals.declared else ""}{_withheld(shared_rows.withheld(connection))}
 ## Counts
 
 {tables}

@@ -14,13 +14,16 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from unsolved.records import BUILTIN
 from unsolved.store.db.connection import Row
 
 _LONGEST = 1_000_000  # characters in a text, so that a recipe cannot fill the memory
 _SHORTEST_PIECE = 6
 _MOST_TRIES = 30  # places at which a piece may start
-_FEW_WORDS = 100  # characters that a recipe may spell out in one go
-_JOINS = 15, 0.25  # and in a whole statement: so many, and this share of its length
+# The characters that a recipe may spell out: of a term, a snippet or a sentence on the status;
+_FEW_WORDS = 120
+_JOINS = 15, 0.1  # of a statement, so many and this share of its length;
+_CITATIONS = 300  # and so many more where the built-in engine composed it.
 
 Count = Annotated[int, Field(ge=0, le=_LONGEST)]
 Piece = str | tuple[Count, Count, Count]  # words, or a quote's number with a start and an end
@@ -54,7 +57,7 @@ class Recipe(BaseModel):
     statement: Text
     status: Text
     context: list[Passage] = []
-    evidence: dict[int, Count] = {}  # a quote's number, by its place in `status_evidence`
+    evidence: dict[int, Text] = {}  # the paper's own snippets, by their places in `status_evidence`
     has_supplied_definitions: bool = False
 
     def quote(self, number: int, found: Mapping[str, str]) -> str | None:
@@ -74,27 +77,38 @@ class Recipe(BaseModel):
         return text if sha256(text) == wanted.sha256 else None
 
 
+def paper_of(link: str | None) -> str:
+    return (link or "").split("#")[0]
+
+
 def recipe_for(revision: Row) -> Recipe:
     spans, context = json.loads(revision["spans"]), revision["context"]
-    cited = zip(json.loads(revision["evidence"]), spans["evidence"], strict=False)
-    evidence = {at: (item["snippet"], span) for at, (item, span) in enumerate(cited) if span}
+    evidence, own = json.loads(revision["evidence"]), paper_of(revision["link"])
+    cited = zip(evidence, spans["evidence"], strict=False)
     placed = [
         (revision["question"], spans["question"]),
         *zip((passage["quote"] for passage in context), spans["context"], strict=True),
-        *evidence.values(),
+        *((item["snippet"], span) for item, span in cited if span),
     ]
     texts, statement = [text for text, _ in placed], revision["statement"]
+    # The built-in engine adds only labels and citations to its quotes.
+    is_composed = revision["engine"] == BUILTIN and not revision["edited"]
+    joins = _JOINS[0] + _JOINS[1] * len(statement) + _CITATIONS * is_composed
     return Recipe(
         format=1,
         files=revision["file_hashes"] or (),
         quotes=[Quote(sha256=sha256(t), length=len(t), ends=_ends(span)) for t, span in placed],
-        statement=_text(statement, texts, _JOINS[0] + _JOINS[1] * len(statement)),
+        statement=_text(statement, texts, joins),
         status=_text(revision["status_summary"], texts, _FEW_WORDS),
         context=[
             Passage(term=_text(p["term"], texts, _FEW_WORDS), page=p["page"], quote=number)
             for number, p in enumerate(context, start=1)
         ],
-        evidence={at: number for number, at in enumerate(evidence, start=1 + len(context))},
+        evidence={
+            at: _text(item["snippet"], texts, _FEW_WORDS)
+            for at, item in enumerate(evidence)
+            if paper_of(item["url"]) == own
+        },
         has_supplied_definitions=bool(revision["supplied_definitions"]),
     )
 
@@ -116,9 +130,8 @@ def _text(text: str, quotes: Sequence[str], most_spelled: float) -> Text:
         else:
             pieces.append(text[at])
         at += 1
-    spelled = [len(piece) for piece in pieces if isinstance(piece, str)]
-    gives_too_much = sum(spelled) > most_spelled or max(spelled, default=0) > _FEW_WORDS
-    return Text(sha256=sha256(text), pieces=None if gives_too_much else pieces)
+    spelled = sum(len(piece) for piece in pieces if isinstance(piece, str))
+    return Text(sha256=sha256(text), pieces=None if spelled > most_spelled else pieces)
 
 
 def _longest_copy(text: str, quotes: Sequence[str]) -> tuple[int, int, int] | None:
@@ -130,6 +143,6 @@ def _longest_copy(text: str, quotes: Sequence[str]) -> tuple[int, int, int] | No
             # Only a longer match than the best so far is of interest.
             if most >= len(text) or (start := quote.find(text[: most + 1], start)) < 0:
                 break
-            most = len(commonprefix([text, quote[start:]]))  # noqa: RUF071
+            most = len(commonprefix([text, quote[start:]]))
             best = number, start, start + most
     return best

@@ -10,7 +10,7 @@ from pathlib import Path
 import pyarrow.parquet
 from pydantic import ValidationError
 
-from unsolved.publishing.recipes import Recipe
+from unsolved.publishing.recipes import Recipe, paper_of
 from unsolved.records import UsageError
 from unsolved.store.db.connection import Row
 from unsolved.store.db.drafts import written
@@ -18,7 +18,7 @@ from unsolved.store.db.drafts import written
 _BATCH = 1000  # rows
 _TEXTS = ("original_question", "self_contained_problem", "context", "status_search_result")
 _NEEDED = {"id", "question_link", "text_included", "recipe", "status_evidence", *_TEXTS}
-_REWORDED = "a model or a person wrote it, so the paper does not have it"
+_REWORDED = "it is not in the paper's words: a model or a person wrote it"
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def _fill(row: Row, found: Mapping[str, str], causes: Mapping[str, str]) -> Gap 
 
 
 def _fill_evidence(row: Row, recipe: Recipe, found: Mapping[str, str]) -> bool:
-    snippets = {at: recipe.quote(number, found) for at, number in recipe.evidence.items()}
+    snippets = {at: recipe.text(text, found) for at, text in recipe.evidence.items()}
     if not snippets:
         return True
     try:
@@ -117,7 +117,7 @@ def _recipe(row: Row) -> Recipe | str:
 
 
 def _paper(row: Row) -> str:
-    return str(row["question_link"] or "").split("#")[0]
+    return paper_of(row["question_link"])
 
 
 def _opened(file: Path) -> pyarrow.parquet.ParquetFile:

@@ -13,7 +13,7 @@ _WITHHELD = f"""WITH files AS (
         SELECT file_hash, arg_max(file_hashes, read_at) AS file_hashes
         FROM (SELECT *, unnest(file_hashes) AS file_hash FROM readings) GROUP BY ALL)
     SELECT e.id, r.question, r.statement, r.context, r.spans, r.evidence, r.status_summary,
-        r.supplied_definitions, file_hashes
+        r.supplied_definitions, r.link, r.engine, r.edited, file_hashes
     FROM {ROWS} e JOIN states s ON s.problem_id = e.id
     JOIN revisions r ON r.problem_id = e.id AND r.number = s.revision
     LEFT JOIN files ON file_hash = (r.spans ->> '$.question.file_hash')
