@@ -142,6 +142,9 @@ def test_export_import_export_loses_nothing(suffix):
         assert json.loads(after.pop("status_evidence")) == json.loads(before.pop("status_evidence"))
         assert after == before | {"source_id": before["id"]}
     assert unsolved.import_file(f"a.{suffix}").found == 0
+    measured = [exported(settings=own, everything=True) for own in (None, fresh)]
+    measures = [{row["id"]: row["measures"] for row in rows} for rows in measured]
+    assert measures[0] == measures[1] and all(measures[0].values())
     unsolved.mine([EXAMPLES, "early.pdf"], fresh)
     assert unsolved.problem(plain[1], fresh)["open_status"] == "partially_solved"
 

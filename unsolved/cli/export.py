@@ -70,9 +70,8 @@ def export(
     )
     say(f"Wrote {counted(done.rows, 'problem')} to {file}.{others}")
     if done.as_typed:
-        say(
-            rf"In {counted(done.as_typed, 'place')}, marked \unknown, text is shown as it was typed."
-        )
+        places = counted(done.as_typed, "place")
+        say(rf"In {places}, marked \unknown, text is shown as it was typed.")
     if done.is_folder:
         _describe_text(done, Path(file))
     if done.splits:

@@ -47,7 +47,7 @@ def _describe(done: Rehydrated) -> None:
     line("Withheld", done.withheld)
     line("  rebuilt", done.rebuilt)
     if done.gaps:
-        line("  not, or partly", len(done.gaps), f" (each is in {Path(done.folder, GAPS)})")
+        line("  incomplete", len(done.gaps), f" (each is in {Path(done.folder, GAPS)})")
     causes = Counter(gap.cause for gap in done.gaps)
     for cause, count in causes.most_common(_MOST_LISTED):
         say(f"{count:>8}  {cause}")

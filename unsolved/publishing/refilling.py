@@ -19,6 +19,7 @@ _BATCH = 1000  # rows
 _TEXTS = ("original_question", "self_contained_problem", "context", "status_search_result")
 _NEEDED = {"id", "question_link", "text_included", "recipe", "status_evidence", *_TEXTS}
 _REWORDED = "it is not in the paper's words: a model or a person wrote it"
+_UNLIKE = "what its recipe gives does not have the right hash"
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,11 @@ def _fill(row: Row, found: Mapping[str, str], causes: Mapping[str, str]) -> Gap 
         missing.append("status_evidence")
     if not missing:
         return None
-    has_quotes = all(quote.sha256 in found for quote in recipe.quotes)
-    return Gap(row["id"], _paper(row), missing, _REWORDED if has_quotes else causes[_paper(row)])
+    if any(quote.sha256 not in found for quote in recipe.quotes):
+        return Gap(row["id"], _paper(row), missing, causes[_paper(row)])
+    texts_in_pieces = recipe.statement, recipe.status, *recipe.evidence.values()
+    is_reworded = recipe.has_supplied_definitions or any(t.pieces is None for t in texts_in_pieces)
+    return Gap(row["id"], _paper(row), missing, _REWORDED if is_reworded else _UNLIKE)
 
 
 def _fill_evidence(row: Row, recipe: Recipe, found: Mapping[str, str]) -> bool:
