@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("in_process")
 TEXTS = ("original_question", "self_contained_problem", "context", "status_search_result")
 DEFINED = (
     "A graph is called snug if each of its edges lies in exactly two triangles.",
-    "Question 1. Is every snug graph with at least ten vertices Hamiltonian?",
+    "Question 1 (Solved). Is every snug graph with at least ten vertices Hamiltonian?",
     "We answer Question 1 in the negative in this paper.",
 )
 
@@ -52,7 +52,7 @@ def test_text_comes_back_from_the_quoted_version(withheld, command, services):
     services.publish("2603.00001", "Primes and cycles", QUESTIONS[3])
     Path("unsolved.duckdb").unlink()
     services.fail("pdf/2603.00002", *[(503, "")] * 20)
-    status, printed = command("rehydrate", "set")
+    status = command("rehydrate", "set")[0]
     assert (status, len(rows_of("set-rehydrated/not-rebuilt.jsonl"))) == (3, 1)
     services.faults.clear()
     assert command("rehydrate", "set")[0] == 0

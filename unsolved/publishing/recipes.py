@@ -143,6 +143,6 @@ def _longest_copy(text: str, quotes: Sequence[str]) -> tuple[int, int, int] | No
             # Only a longer match than the best so far is of interest.
             if most >= len(text) or (start := quote.find(text[: most + 1], start)) < 0:
                 break
-            most = len(commonprefix([text, quote[start:]]))
+            most = len(commonprefix([text, quote[start:]]))  # noqa: RUF071
             best = number, start, start + most
     return best
