@@ -15,8 +15,8 @@ from unsolved.text.words import stem
 
 # `bench/compare.py` chooses these three.
 WEIGHT_OF_WORDS = 0.3
-POSSIBLE = 0.46
-LIKELY = 0.6
+POSSIBLE = 0.36
+LIKELY = 0.53
 
 _NEAREST = 30  # texts by meaning, whose words are then compared
 _CELLS = 20_000_000  # cosines in memory at once
@@ -69,7 +69,7 @@ def _nearest(
 
 
 def _terms(text: str) -> list[str]:
-    """Return stems and symbols, alone and in twos. All variables are one, as authors choose them."""
+    """Return stems and symbols, alone and in twos. Authors choose letters, so all are one."""
     terms = [
         token if not token.isalpha() else "$" if len(token) == 1 else stem(token)
         for token in tokens(text)

@@ -34,6 +34,7 @@ def _anywhere(paper: Paper, quotes: Collection[Quote]) -> list[str]:
     """Try every word as a start, since another release may number a paper's blocks otherwise."""
     last = len(paper.blocks) - 1
     whole = paper.quote([Sentence(0, 0, 0, ""), Sentence(last, 0, len(paper.blocks[-1].text), "")])
+    whole = "\n".join([whole, *(block.note for block in paper.blocks if block.note)])  # "Solved"
     starts = [word.start() for word in _WORD_START.finditer(whole)]
     found = []
     for quote in quotes:
