@@ -34,10 +34,10 @@ def listed(printed):
 
 
 def test_an_interest_leads_with_its_problems(digest):
-    ids = add(*QUESTIONS, *RANDOM)
+    ids = add(*QUESTIONS, {"text": RANDOM[0], "review_reasons": ["undefined_term"]}, RANDOM[1])
     others, random = ids[:-2], ids[-2:]
     printed = digest("--interest", "random graphs", "--peek")
-    assert listed(printed)[:2] == random
+    assert listed(printed)[:2] == random and printed.count("Not accepted: needs review") == 1
     assert others[0] in printed.partition("Everything else")[2]
     Path("unsolved.toml").write_text(
         f"""[interests.primes]

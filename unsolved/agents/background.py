@@ -109,7 +109,13 @@ def _known(
             if "?" in words or _NO_RESULT.search(words) or not (is_bound or _RESULT.search(words)):
                 continue
             shared = len(own.intersection(stems(words)))
-            score = 2 * is_bound + 2 * bool(_OF_THE_PROBLEM.search(words)) + min(shared, 4) - distance / 2 + (distance == 0)
+            score = (
+                2 * is_bound
+                + 2 * bool(_OF_THE_PROBLEM.search(words))
+                + min(shared, 4)
+                - distance / 2
+                + (distance == 0)
+            )
             if score >= 1.5:
                 scored.append((score, sentence))
     best = sorted(scored, reverse=True)[:_MOST_QUOTES]
@@ -124,7 +130,7 @@ def _known(
 def _with_what_it_announces(
     paper: Paper, sentence: Sentence, after: list[Sentence]
 ) -> list[Sentence]:
-    """"Miller proved the following." says nothing without the theorem that comes next."""
+    """ "Miller proved the following." says nothing without the theorem that comes next."""
     if not re.search(r":$|\bthe following\b[^¤]{0,60}$|as follows\W*$", sentence.words):
         return [sentence]
     following = paper.after(sentence, 1)

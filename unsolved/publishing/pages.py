@@ -30,7 +30,6 @@ _TEMPLATES = Environment(
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
-    lstrip_blocks=True,
     auto_reload=False,
 )
 _TEMPLATES.filters |= {

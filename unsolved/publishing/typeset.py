@@ -114,7 +114,7 @@ def _as_tex_sets_it(name: str, text: str, given: dict[str, str]) -> tuple[str, s
         return "mo", "\\", given | {"lspace": "0.22em", "rspace": "0.22em", "stretchy": "false"}
     if text in ("~", "±", "∓", ";", "≔"):
         return "mo", text.replace("~", "∼"), given
-    is_function = name == "mi" and not given and re.fullmatch("[a-z]{2,}", text)
+    is_function = given.keys() <= {"movablelimits"} and re.fullmatch("[a-z]{2,}", text)
     space = "0.15em" if text == ":" or is_function else "0" if text in "/|‖∂∞′" else None
     if text in "()[]{}|‖⟨⟩⌊⌋⌈⌉" and not given.keys() & {"fence", "minsize"}:
         given |= {"stretchy": "false"}

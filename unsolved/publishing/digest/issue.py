@@ -9,6 +9,7 @@ from datetime import date
 from unsolved.publishing.digest.ranking import rank
 from unsolved.publishing.entries import entry
 from unsolved.publishing.feed import Item
+from unsolved.records import State
 from unsolved.settings import Interest, Settings
 from unsolved.store.db.connection import now, rows, transaction
 from unsolved.store.problems import news
@@ -44,13 +45,16 @@ def gather(
     limit: int,
 ) -> Issue:
     """`limit` is on the new problems of each section. Every change of status is listed."""
-    day = (start.made_at and start.made_at.date()) if isinstance(start, Mark) else start
     with transaction(settings) as connection:
         found = {item.problem_id: item for item in news.since(connection, wanted, start)}
         ids = [key for key in word_search.ranked(connection, wanted, "", _ALL) if key in found]
-        waiting = 0 if wanted.states else news.waiting(connection, wanted, day)
     ranking = rank(settings, interests, ids)
     placed = {key for own in ranking.by_interest.values() for key in own}
+    # A doubtful problem is worth a reader's time only if it is near an interest. The rest stay
+    # unread, and so come up when they are accepted.
+    doubtful = (key for key in ids if found[key].is_new and found[key].state is not State.ACCEPTED)
+    waiting = set() if wanted.states else set(doubtful) - placed
+    ids = [key for key in ids if key not in waiting]
     groups = list(ranking.by_interest.items())
     groups.append(("Everything else" if interests else "", [k for k in ids if k not in placed]))
     listed = [_listed([found[key] for key in own], limit) for _, own in groups]
@@ -63,11 +67,11 @@ def gather(
     sections = [
         Section(name, [Item(entries[n.problem_id], n) for n in shown], len(own) - len(shown))
         for (name, own), shown in zip(groups, listed, strict=True)
-        if own or (found and name in interests)
+        if own or (ids and name in interests)
     ]
-    told = list(found.values())
+    told = [found[key] for key in ids]
     title = f"Open problems, {now():%Y-%m-%d}"
-    return Issue(title, _summary(told, start, waiting), sections, told, ranking.warnings)
+    return Issue(title, _summary(told, start, len(waiting)), sections, told, ranking.warnings)
 
 
 def _listed(some: Sequence[News], limit: int) -> list[News]:

@@ -16,7 +16,7 @@ _LONGEST_WORD = 200  # TeX reads a whole line at once, and measures a whole word
 
 def line(text: str) -> str:
     """For a title or a name, where a display has no place."""
-    return "".join(_piece(piece, may_display=False) for piece in pieces(text))
+    return _wrapped("".join(_piece(piece, may_display=False) for piece in pieces(text)))
 
 
 def body(text: str) -> str:

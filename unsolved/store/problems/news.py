@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from unsolved.records import Status
+from unsolved.records import State, Status
 from unsolved.store.db.connection import Connection, Row, insert, now, rows, value
 from unsolved.store.query import filters
 from unsolved.store.query.filters import Filter
@@ -28,7 +28,7 @@ _DATED = """WITH chosen AS ({chosen}),
             if(proposed_status NOTNULL, greatest(coalesce(read_at, checked_at), added_at), NULL)
                 AS claimed_at
         FROM chosen JOIN history USING (problem_id) LEFT JOIN claimed USING (problem_id))"""
-_NEWS = """SELECT problem_id, status, proposed_status, is_new, earlier,
+_NEWS = """SELECT problem_id, status, proposed_status, is_new, earlier, state,
         greatest(added_at, changed_at, claimed_at) AS happened_at
     FROM ({compared}) WHERE is_new OR earlier <> status OR is_claimed ORDER BY problem_id"""
 _SINCE_DAY = """SELECT *, added_at >= $day AS is_new, claimed_at >= $day AS is_claimed,
@@ -51,6 +51,7 @@ class News:
     proposed_status: Status | None  # by a later paper, and not confirmed yet
     is_new: bool
     earlier: Status
+    state: State
     happened_at: datetime
 
 
@@ -72,23 +73,17 @@ def mark(connection: Connection, reader: str, back: int = 0) -> Mark:
 
 
 def since(connection: Connection, wanted: Filter, start: date | Mark) -> list[News]:
-    """Where the filter is silent, a problem is news only if it is accepted and came unsolved.
-
-    A change of status counts in one that waits for review too, if the reader was told of it.
-    """
+    """Unless the filter asks for them, leave out new problems that came solved."""
     also = "true" if wanted.states else "state IN ('accepted', 'needs_review')"
     chosen, parameters = filters.problems(wanted, also)
     if isinstance(start, Mark):
-        compared, kept = _SINCE_TOLD, "state = 'accepted' OR NOT is_new"
+        compared = _SINCE_TOLD
         parameters |= {"reader": start.reader, "up_to": start.number}
     else:
-        compared, kept = _SINCE_DAY, "state = 'accepted'"
+        compared = _SINCE_DAY
         parameters |= {"day": start}
-    conditions = [
-        "true" if wanted.states else f"({kept})",
-        "true" if wanted.statuses else "NOT (is_new AND status = 'solved')",
-    ]
-    compared = f"FROM ({compared}) WHERE {' AND '.join(conditions)}"
+    if not wanted.statuses:
+        compared = f"FROM ({compared}) WHERE NOT (is_new AND status = 'solved')"
     return _news(connection, chosen, compared, parameters)
 
 
@@ -105,14 +100,6 @@ def added_on(connection: Connection) -> dict[str, date]:
     return dict(connection.execute(query).fetchall())
 
 
-def waiting(connection: Connection, wanted: Filter, start: date | None) -> int:
-    """Count the problems stored since then that are not accepted until someone reviews them."""
-    is_recent = """state = 'needs_review' AND problem_id IN (SELECT problem_id FROM revisions
-        WHERE number = 1 AND created_at >= $start)"""
-    chosen, parameters = filters.problems(wanted, is_recent, start=start or date.min)
-    return int(rows(connection, f"SELECT count(*) AS n FROM ({chosen})", parameters)[0]["n"])
-
-
 def record(connection: Connection, reader: str, told: Collection[News]) -> None:
     number = value(connection, "SELECT coalesce(max(number), 0) + 1 FROM digests")
     insert(connection, "digests", [{"number": number, "reader": reader, "made_at": now()}])
@@ -121,9 +108,8 @@ def record(connection: Connection, reader: str, told: Collection[News]) -> None:
 
 def _news(connection: Connection, chosen: str, compared: str, parameters: Row) -> list[News]:
     query = f"{_DATED.format(chosen=chosen)} {_NEWS.format(compared=compared)}"
+    found = connection.execute(query, parameters).fetchall()
     return [
-        News(key, Status(status), proposed and Status(proposed), is_new, Status(earlier), at)
-        for key, status, proposed, is_new, earlier, at in connection.execute(
-            query, parameters
-        ).fetchall()
+        News(key, Status(status), claim and Status(claim), is_new, Status(was), State(state), at)
+        for key, status, claim, is_new, was, state, at in found
     ]
