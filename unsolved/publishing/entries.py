@@ -136,10 +136,11 @@ def entry(record: Row) -> Entry:
     """`record` has the exported columns."""
     url = web_address(record["question_link"])
     doi = record["doi"] and one_line(record["doi"])
-    file_name = re.split(r"[/\\]", record["source"].rstrip("/"))[-1]
+    scheme, _, address = record["source"].partition("://")
+    name = address if scheme in ("http", "https") else re.split(r"[/\\]", record["source"])[-1]
     paper = Paper(
         id=record["paper_id"],
-        title=one_line(record["title"]) or one_line(file_name) or "Untitled",
+        title=one_line(record["title"]) or one_line(name) or "Untitled",
         authors=tuple(filter(None, map(one_line, record["authors"] or ()))),
         date=record["paper_date"],
         doi=doi,

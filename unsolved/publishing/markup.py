@@ -10,7 +10,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
+from pylatexenc import latexwalker
 from pylatexenc.latex2text import LatexNodes2Text
 
 from unsolved.publishing.typeset import formula_spans
@@ -24,6 +26,7 @@ _DISPLAY = re.compile(
 )
 _HOLE = "\ue000"  # stands for a formula while the words round it are tidied
 _LONGEST_SPELLED = 300
+_SPELLER, _MACROS = LatexNodes2Text(), latexwalker.get_default_latex_context_db()
 _STYLED = re.compile(
     rf"\\(?:emph|text(?:it|bf|sl|sc|rm|tt|sf|up)?|underline|url)\s*{_GROUP}"
     r"|\{\\(?:em|it|bf|sl|sc|rm|tt)\b\s*([^{}]*)\}"
@@ -90,15 +93,16 @@ def paragraphs_of(text: str) -> list[str]:
 
 def untypeset(text: str) -> str:
     """Spell formulas in Unicode, for a place that takes no markup, such as a page's title."""
-
-    def spelled(formula: Formula) -> str:
-        try:
-            return str(LatexNodes2Text().latex_to_text(formula.latex[:_LONGEST_SPELLED]))
-        except Exception:  # it raises many unrelated types on bad input
-            return formula.latex
-
-    found = (piece if isinstance(piece, str) else spelled(piece) for piece in pieces(text))
+    found = (piece if isinstance(piece, str) else _in_unicode(piece.latex) for piece in pieces(text))
     return " ".join("".join(found).replace(r"\$", "$").split())
+
+
+@lru_cache(maxsize=4096)
+def _in_unicode(latex: str) -> str:
+    try:
+        return str(_SPELLER.latex_to_text(latex[:_LONGEST_SPELLED], latex_context=_MACROS))
+    except Exception:  # it raises many unrelated types on bad input
+        return latex
 
 
 def _unnested(text: re.Match[str]) -> str:
@@ -120,7 +124,7 @@ def _displayed(found: re.Match[str]) -> str:
 def _plain(words: str) -> str:
     if "\\" not in words and "``" not in words:
         return words
-    words = _SPELLED.sub(lambda at: LatexNodes2Text().latex_to_text(at[1] or at[2]), words)
+    words = _SPELLED.sub(lambda at: _in_unicode(at[1] or at[2]), words)
     words = _STYLED.sub(lambda styled: styled[1] or styled[2] or "", words)
     for pattern, plain in _PLAIN.items():
         words = re.sub(pattern, plain, words)

@@ -82,26 +82,26 @@ def _piece(piece: str) -> Markup:
     formula = re.sub(r"\{(aligned|gathered)\}", "{matrix}", formula)
     try:
         if len(formula) < _LONGEST_FORMULA:
-            return _inert(convert_to_element(formula, display="block" if is_display else "inline"))
+            element = convert_to_element(formula, display="block" if is_display else "inline")
+            return Markup(_inert(element))
     except Exception:  # the converter raises many unrelated types on bad input
         pass
     return Markup('<code class="untypeset">{}</code>').format(piece)
 
 
-def _inert(element: Element) -> Markup:
+def _inert(element: Element) -> str:
     """Write only known elements and attributes: LaTeX can ask for links and styles."""
     name = element.tag if _ELEMENTS.fullmatch(element.tag) else "mrow"
     text = html.unescape(element.text or "")
     name, text, given = _as_tex_sets_it(name, text, dict(element.attrib))
     if name == "msup" and len(element) == 2 and html.unescape(element[1].text or "x") in "′″‴":
         name = "mrow"  # the prime's glyph is already raised
-    attributes = Markup().join(
-        Markup(' {}="{}"').format(key, value)
+    attributes = "".join(
+        f' {key}="{value}"'
         for key, value in given.items()
         if _ATTRIBUTES.fullmatch(key) and _VALUE.fullmatch(value)
     )
-    inside = escape(text) + Markup().join(map(_inert, element))
-    return Markup("<{0}{1}>{2}</{0}>").format(name, attributes, inside)
+    return f"<{name}{attributes}>{escape(text)}{''.join(map(_inert, element))}</{name}>"
 
 
 def _as_tex_sets_it(name: str, text: str, given: dict[str, str]) -> tuple[str, str, dict[str, str]]:

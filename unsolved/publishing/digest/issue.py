@@ -75,7 +75,12 @@ def gather(
 
 
 def _listed(some: Sequence[News], limit: int) -> list[News]:
-    return [item for item in some if not item.is_new] + [i for i in some if i.is_new][:limit]
+    """Doubtful problems have a share of their own, so that they crowd out none that is accepted."""
+    new = [item for item in some if item.is_new]
+    accepted = [item for item in new if item.state is State.ACCEPTED]
+    doubtful = [item for item in new if item.state is not State.ACCEPTED]
+    kept = {*accepted[:limit], *doubtful[: max(limit - len(accepted), limit // 2)]}
+    return [item for item in some if not item.is_new] + [item for item in new if item in kept]
 
 
 def _summary(told: Sequence[News], start: date | Mark, waiting: int) -> str:

@@ -12,6 +12,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from markupsafe import Markup
+
 from unsolved.publishing import feed
 from unsolved.publishing.documents import bibtex
 from unsolved.publishing.entries import Entry, grouped, web_address
@@ -29,6 +31,7 @@ _ON_THE_FRONT = 5
 _MOST_RELATED = 8
 _IN_THE_FEED = 100
 _IN_A_SITEMAP = 50_000  # the protocol's limit
+_ROOT = "\x01"  # stands for the way up to the front page; no tidy text has it
 _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"  # many phones have none that can set formulas
 
 File = tuple[str, str | bytes]
@@ -72,10 +75,11 @@ class _Site:
         self.papers = grouped(self.entries, lambda one: one.paper.id)
         self.subjects = _subjects(self.entries)
         self.written: list[str] = []
+        self.cards = {one.id: self.page_part("card.html", _ROOT, one=one) for one in self.entries}
 
     def files(self) -> Iterator[File]:
         yield from self.assets()
-        cards = [self.page_part("card.html", one=one) for one in self.entries]
+        cards = [self.card(one, "") for one in self.entries]
         yield from search_index.files(self.entries, cards)
         yield from self.problem_pages()
         yield from self.listings()
@@ -92,6 +96,10 @@ class _Site:
     def page_part(self, template: str, root: str = "", **values: Any) -> str:
         """Every link is relative, so the site works under any path."""
         return filled(f"site/{template}", site=self, root=root, paths=paths, **values)
+
+    def card(self, one: Entry, root: str) -> Markup:
+        """Each is in five lists or so, and is typeset once."""
+        return Markup(self.cards[one.id].replace(_ROOT, root))
 
     def assets(self) -> Iterator[File]:
         package = files("unsolved.publishing")
