@@ -85,7 +85,8 @@ def _embedded(
     on_step: OnStep,
 ) -> Vectors:
     texts = {*texts_of(map(_our_wording, ours)), *texts_of(row.problem for row in theirs)}
-    lacking, new = sorted(texts - known.keys()), {}
+    lacking = sorted(texts - known.keys())
+    new: Vectors = {}
     with closing(Workers(settings)) as workers:
         embedder = Embedder(settings, workers.each)
         for start in range(0, len(lacking), _BATCH):
