@@ -46,6 +46,11 @@ def mine(
     `again` reads the store's papers anew, and `fetch` lets it download those that are not at hand.
     `license` is declared for the inputs that have none, after any look-up of theirs at arXiv.
     """
+    from unsolved.pipeline.workers.local import start_ahead
+
+    settings = settings or load_settings()
+    if settings.executor == "local":
+        start_ahead()
     from unsolved.pipeline.mine.again import mine_again
     from unsolved.pipeline.mine.inputs import mine_inputs
 
@@ -58,10 +63,10 @@ def mine(
             " for stored works, see `unsolved license`"
         )
     if again:
-        return mine_again(settings or load_settings(), on_step, fetch, dry_run)
+        return mine_again(settings, on_step, fetch, dry_run)
     return mine_inputs(
         [inputs] if isinstance(inputs, str | Path) else list(inputs),
-        settings or load_settings(),
+        settings,
         on_step,
         arxiv_query=arxiv_query,
         zbmath_query=zbmath_query,
