@@ -6,6 +6,7 @@ lists and displays as commands.
 
 from __future__ import annotations
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -45,6 +46,9 @@ _PLAIN = {
     r"\\[ ,;]|(?<=[\w.])~(?=[\[\\\ue000])": " ",
     r"``([^`']*)''": r"“\1”",
 }
+
+# Else it prints a warning on each formula that it cannot spell.
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
