@@ -1,16 +1,24 @@
-"""How fast a large synthetic store is compared with, exported and looked at."""
+"""How fast a large synthetic store is compared with, exported, searched and looked at.
 
+Run by itself, it measures an export with a shared name, and the search by words.
+"""
+
+import argparse
 import compileall
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import duckdb
 import numpy as np
 from scale_mining import seconds
-from synthetic import clustered, moved
+from synthetic import clustered, fill, moved, share_a_name
 
 import unsolved
 from unsolved.pipeline.dedup.index import Index
@@ -22,6 +30,17 @@ from unsolved.store.problems import vectors
 from unsolved.store.query import filters
 
 NEW = 500
+# A word of 44% of the problems; two of 22%; a phrase of 11%; a word of one, which may be an id.
+QUERIES = ("graph", "prime number", '"is there"', "4242")
+_EXPORT = """
+import sys, time, unsolved.api
+start = time.process_time()
+unsolved.export(sys.argv[1] + ".parquet", unsolved.Settings(db=sys.argv[1]), everything=True)
+peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
+print(time.process_time() - start, int(peak.split()[1]) / 1e6)
+"""
+
+Ratio = tuple[str, float, float, float, str]  # the work, ours, the other, the bound and the unit
 
 
 def _new_vectors(settings: unsolved.Settings) -> np.ndarray:
@@ -111,3 +130,61 @@ def commands(settings: unsolved.Settings) -> list[float]:
         return statistics.median(seconds(run) for _ in range(5))
 
     return [median("--help"), *(median(name, "--db", settings.db) for name in ("stats", "show"))]
+
+
+def shared_name(plain: unsolved.Settings) -> Iterator[Ratio]:
+    """Export a store, and a copy in which 3,000 problems share a name, each in a new process."""
+    named = unsolved.Settings(db=Path(shutil.copy(plain.db, plain.db.with_name("named.duckdb"))))
+    share_a_name(named, 3000)
+
+    def cost(settings: unsolved.Settings) -> list[float]:
+        command = [sys.executable, "-c", _EXPORT, str(settings.db)]
+        return list(map(float, subprocess.check_output(command).split()))
+
+    tries = np.median([[cost(named), cost(plain)] for _ in range(3)], axis=0)
+    work = "Export with a name that 3,000 rows share, against none"
+    yield f"{work}: CPU time", *tries[:, 0], 1.5, "s"
+    yield f"{work}: memory", *tries[:, 1], 1.5, "GB"
+
+
+def word_search(small: unsolved.Settings, large: unsolved.Settings) -> Iterator[Ratio]:
+    """Time `unsolved.search`, from opening the store to ten whole records, without start-up."""
+
+    def cost(query: str, settings: unsolved.Settings) -> float:
+        start = time.process_time()
+        assert unsolved.search(query, settings, by="words")
+        return 1000 * (time.process_time() - start)
+
+    for query in QUERIES:
+        tries = np.median([[cost(query, large), cost(query, small)] for _ in range(5)], axis=0)
+        yield f"Search 1,000,000 problems for `{query}`, against 10,000: CPU time", *tries, 3, "ms"
+
+
+def main() -> None:
+    from scale import at_most
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=("export", "search"))
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the stores for a next run")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = options.keep or Path(temporary)
+        folder.mkdir(exist_ok=True)
+
+        def store(count: int, named: int = 0) -> unsolved.Settings:
+            settings = unsolved.Settings(db=folder / f"s{count}.duckdb")
+            if not settings.db.exists():
+                fill(settings, count, 0)
+                share_a_name(settings, named)
+            return settings
+
+        print("| Work | Measured | Target |\n|---|---|---|")
+        for ratio in shared_name(store(100_000)) if options.only != "search" else ():
+            at_most(*ratio)
+        if options.only != "export":
+            for ratio in word_search(store(10_000, 300), store(1_000_000, 30_000)):
+                at_most(*ratio)
+
+
+if __name__ == "__main__":
+    main()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import date
 from importlib.metadata import version
 from typing import Annotated, Any
@@ -19,8 +19,9 @@ from unsolved.pipeline.dedup.index import Index
 from unsolved.pipeline.search import By, page_of_matches
 from unsolved.records import State, Status, UnsolvedError
 from unsolved.settings import Settings
-from unsolved.store.db.connection import transaction
-from unsolved.store.query import misses, queries
+from unsolved.store.db.connection import Connection, transaction
+from unsolved.store.problems import news
+from unsolved.store.query import misses, queries, word_search
 from unsolved.store.query.filters import Filter, Sort
 
 _INSTRUCTIONS = """Open problems that were mined from mathematics papers. Find some with `search` or
@@ -80,16 +81,6 @@ def server(settings: Settings) -> MCPServer[Any]:
     tool = made.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
     index = Index(settings)
 
-    def listed(query: str, wanted: Filter, by: By, part: slice) -> Answer:
-        matches = page_of_matches(query, wanted, by, part, settings, index)
-        with transaction(settings) as connection:
-            records = queries.records_of(connection, matches.ids)
-            missed = misses.warnings_for(connection, wanted)
-            if by != "meaning" and not matches.by_words:
-                missed += misses.unknown_words(connection, query)
-        found = [{name: record[name] for name in _BRIEF} for record in records]
-        return {"total": matches.total, "problems": found, "warnings": missed}
-
     @tool
     def search(
         query: Annotated[str, Field(description='Words, a "phrase", an id or a description.')] = "",
@@ -100,7 +91,14 @@ def server(settings: Settings) -> MCPServer[Any]:
     ) -> Answer:
         """Find problems by their words and their meaning, the best first."""
         with _explained():
-            return listed(query, Filter(**dict(where)), by, slice(offset, offset + limit))
+            wanted, part = Filter(**dict(where)), slice(offset, offset + limit)
+            matches = page_of_matches(query, wanted, by, part, settings, index)
+            with transaction(settings) as connection:
+                problems = _briefly(connection, matches.ids)
+                missed = misses.warnings_for(connection, wanted)
+                if by != "meaning" and not matches.by_words:
+                    missed += misses.unknown_words(connection, query)
+        return {"total": matches.total, "problems": problems, "warnings": missed}
 
     @tool
     def get(id: Id) -> Answer:
@@ -123,12 +121,27 @@ def server(settings: Settings) -> MCPServer[Any]:
         limit: Limit = 20,
         offset: Offset = 0,
     ) -> Answer:
-        """List the problems first stored since a day, and those whose status has changed since."""
-        with _explained():
-            wanted = replace(Filter(**dict(where)), added_since=since, sort=where.sort or "added")
-            return listed("", wanted, "words", slice(offset, offset + limit))
+        """List what is new since a day, or has a new or proposed status, the latest first."""
+        with _explained(), transaction(settings) as connection:
+            wanted = Filter(**dict(where))
+            found = news.since(connection, wanted, since)
+            found.sort(key=lambda item: item.happened_at, reverse=True)
+            by_id = {item.problem_id: item for item in found}
+            ids = list(by_id)
+            ids = word_search.sorted_by(connection, wanted.sort, ids) if wanted.sort else ids
+            problems = _briefly(connection, ids[offset : offset + limit])
+            missed = misses.warnings_for(connection, wanted)
+        for problem in problems:
+            item = by_id[problem["id"]]
+            problem |= {"is_new": item.is_new, "earlier_status": item.earlier}
+        return {"total": len(ids), "problems": problems, "warnings": missed}
 
     return made
+
+
+def _briefly(connection: Connection, ids: list[str]) -> list[Answer]:
+    records = queries.records_of(connection, ids)
+    return [{name: record[name] for name in _BRIEF} for record in records]
 
 
 @contextmanager

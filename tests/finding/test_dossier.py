@@ -13,7 +13,7 @@ from unsolved.review.server import application
 
 TITLE = "Colourings and cycles of ladders"
 ASKED = f"Question 1. {QUESTIONS[1]}"
-KNOWN = "Sato proved this for planar graphs <b>."
+KNOWN = "Sato proved this for planar graphs."
 CITED = "References", f"[1] A. Writer, {TITLE}, 2020."
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -28,7 +28,7 @@ def test_from_nobody_has_looked_to_a_later_claim(services, command, settings):
     lead = "The following question was posed by Miller."
     papers = {
         "2003.00001": (TITLE, date(2020, 3, 1), lead, ASKED, KNOWN, f"Question 2. {QUESTIONS[5]}"),
-        "1901.00001": ("An early survey", date(2019, 1, 1), lead, ASKED, KNOWN),
+        "1901.00001": ("An early survey <b>", date(2019, 1, 1), lead, ASKED, KNOWN),
         "2603.00002": ("Later", date(2026, 3, 1), "We answer Question 1 of [1].", *CITED),
     }
     for key, (title, day, *text) in papers.items():
@@ -55,7 +55,7 @@ def test_from_nobody_has_looked_to_a_later_claim(services, command, settings):
 
     client = TestClient(application(Desk(settings, "ann"), None), "http://127.0.0.1:8765")
     page = client.get(f"/problem/{twice['id']}").text.split('id="dossier"')[1]
-    for part in ("Attributed to Miller", "graphs &lt;b&gt;", "An early survey", "Semantic Scholar"):
+    for part in ("Attributed to Miller", KNOWN, "survey &lt;b&gt;", "Semantic Scholar"):
         assert part in page
 
 

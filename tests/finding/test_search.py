@@ -93,9 +93,9 @@ def test_it_follows_every_change(ids, settings, command, monkeypatch):
     with transaction(settings) as store:
         stamp = decisions.stamp(store, [key])
     edit = Decision("edit", key, None, {"statement": "Is each semiring tame?", "tag": "quivers"})
-    action = desk.decide([edit], [key], stamp)
+    effect = desk.decide([edit], [key], stamp)
     assert found("tame quiver") == ["ring"]
-    desk.undo(action)
+    desk.undo(effect.action)
     assert found("tame") == []
 
     unsolved.import_file(write_rows("more.jsonl", [{"id": "knot", "text": QUESTIONS[5]}]))
@@ -123,7 +123,7 @@ def test_an_old_store_is_searched_and_follows_a_new_tag(settings):
     record = next(
         record
         for record in unsolved.problems(where=Filter(states=["accepted"]))
-        if record["engine"] == "builtin" and not record["reviewed_at"]
+        if record["page"] and record["engine"] == "builtin" and not record["reviewed_at"]
     )
     word = max(filter(str.isalpha, record["original_question"].split()), key=len)
     assert record["id"] in [hit["id"] for hit in unsolved.search(word, by="words")]

@@ -48,10 +48,13 @@ class Stats:
 
 
 def records(connection: Connection, wanted: Filter, limit: int | None) -> list[Row]:
+    if limit is None:
+        return rows(connection, *filters.records(wanted))
     chosen, parameters = filters.problems(wanted)
-    first = f"SELECT problem_id FROM ({chosen}) chosen ORDER BY {filters.order(wanted.sort)}"
-    query, _ = filters.records(Filter(sort=wanted.sort), f"problem_id IN ({first} LIMIT $limit)")
-    return rows(connection, query, parameters | {"limit": limit})
+    first = f"""SELECT problem_id FROM ({chosen}) chosen
+        ORDER BY {filters.order(wanted.sort)} LIMIT $limit"""
+    found = rows(connection, first, parameters | {"limit": limit})
+    return records_of(connection, [row["problem_id"] for row in found])
 
 
 def records_of(connection: Connection, ids: Sequence[str]) -> list[Row]:

@@ -26,14 +26,14 @@ def ranked(connection: Connection, wanted: Filter, query: str, limit: int) -> li
 def by_id(connection: Connection, wanted: Filter, query: str, limit: int) -> list[str]:
     if not names.may_be_an_id(query):
         return []
-    named, parameters = filters.with_id(query)
-    condition = f"problem_id IN ({named})", parameters
-    return _in_order(connection, wanted, condition, limit, filters.order(None))
+    named = [row["problem_id"] for row in rows(connection, *filters.with_id(query))]
+    among = "true", {"among": named}
+    return _in_order(connection, wanted, among, limit, filters.order(None)) if named else []
 
 
 def sorted_by(connection: Connection, sort: Sort, ids: list[str]) -> list[str]:
     """Those that tie stay in their order."""
-    chosen, parameters = filters.problems(Filter())
+    chosen, parameters = filters.problems(Filter(), among=ids)
     query = f"""SELECT problem_id FROM ({chosen}) chosen JOIN (SELECT unnest($ids::VARCHAR[]) AS
             problem_id, generate_subscripts($ids::VARCHAR[], 1) AS place) USING (problem_id)
         ORDER BY {filters.order(sort, "place")}"""
