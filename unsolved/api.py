@@ -155,7 +155,11 @@ def export(
     if balanced and not split:
         raise UsageError("--balanced needs the shares of a --split")
     split = f"{split}{BALANCED}" if balanced else split
-    return publish(path, settings or load_settings(), where, everything, split, release)
+    settings = settings or load_settings()
+    if where != ANY:
+        with transaction(settings) as connection:
+            _warn_of_misses(connection, where)
+    return publish(path, settings, where, everything, split, release)
 
 
 def stats(settings: Settings | None = None) -> Stats:

@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from unsolved import api
 from unsolved.pipeline.dedup.index import Index
 from unsolved.pipeline.search import By, page_of_matches
-from unsolved.records import State, Status, UnsolvedError
+from unsolved.records import Reason, State, Status, UnsolvedError
 from unsolved.settings import Settings
 from unsolved.store.db.connection import Connection, transaction
 from unsolved.store.problems import news
@@ -64,6 +64,7 @@ class Where(BaseModel):
     until: date | None = None
     added_since: date | None = Field(None, description="By the day on which it was first stored.")
     licenses: list[str] = []
+    reason: Reason | None = None
     reviewed: bool = False
     min_confidence: float | None = None
     min_problem_confidence: float | None = None

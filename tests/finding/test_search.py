@@ -77,13 +77,15 @@ def test_a_filter_that_drops_the_best_matches(ids, monkeypatch):
 
 
 def test_the_command(ids, command):
+    long = ["planar", "graph", *(f"w{n}" for n in range(49))]
+    assert ids["graph"] in command("search", *long)[1]  # by its meaning
     status, printed = command("search", "planar", "--by", "words", "--oneline")
     assert (status, [line.split()[0] for line in printed.splitlines()]) == (
         0,
         [ids["graph"], ids["long"]],
     )
     assert "the nearest: Noetherian" in command("search", "noetherain", "--by", "words")[1]
-    status, printed = command("search", *(f"w{n}" for n in range(51)))
+    status, printed = command("search", "--by", "words", *long)
     assert status == 2 and "at most 50" in printed
 
 
@@ -111,7 +113,7 @@ def test_it_follows_every_change(ids, settings, command, monkeypatch):
     assert (found("zebra"), found("zebra", settings=copy)) == ([], ["ring"])
     assert command("forget", "--undo", "1312.1278")[0] == 0
     assert found("zebra") == ["ring"]
-    assert command("forget", "1312.1278", "--purge", "--yes")[0] == 0
+    assert command("forget", "1312.1278", "--purge")[0] == 0
     with transaction(settings) as store:
         assert rows(store, "FROM words WHERE stem = 'noetherian'") == []
     assert found("planar") == ["graph", "long"]

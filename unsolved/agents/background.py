@@ -35,8 +35,8 @@ _RESULT = phrases(
     r"proved|showed|verified|confirmed|established|disproved|checked|settled|improved",
     r"(ha(s|ve)) (\w+ly |also )?(shown|proven|obtained|constructed)",
     r"we (\w+ly |do |also |can )?(know|show|prove) (that|this|it)",
-    r"(conjecture|this|it|statement|answer|question) (\S+ )?(holds|is true|is false|fails|is yes|is no"
-    r"|is (positive|negative|affirmative)) (\w+ly )?(for|if|when|in|under|up to)",
+    r"(conjecture|this|it|statement|answer|question) (\S+ )?(holds|is true|is false|fails"
+    r"|is yes|is no|is (positive|negative|affirmative)) (\w+ly )?(for|if|when|in|under|up to)",
     r"(theorem|proposition|corollary|results?) \S* ?(shows?|gives?|implies|yields|proves|confirms)",
     r"partial (results?|progress|answers?)",
     r"(impl(y|ies)|gives?|provides?) an? (\w+ )?(negative|positive|affirmative) answer",
@@ -44,7 +44,7 @@ _RESULT = phrases(
 )
 # "It is not known", "if it could be shown"
 _NO_RESULT = phrases(
-    r"(not|nothing|never|n't|little|less) (\w+ ){0,2}(know|known|been|proved|proven|shown|verified)",
+    r"(not|nothing|never|n't|little|less) (\w+ ){0,2}(known?|been|prove[dn]|shown|verified)",
     r"(could|would|might|to|cannot|should|must|can|will) (\w+ )?be (\w+ly )?\w+(ed|wn|en)",
     r"^(if|given|suppose|assume|assuming)",
     r"(is|was) it|known as|well[ -]known (open |unsolved )?(problem|conjecture|question)",
@@ -53,7 +53,8 @@ _NO_RESULT = phrases(
 _OF_THE_PROBLEM = phrases(
     r"(this|the|these|that|his|her|their|our|above) (\w+ )?(conjecture|question|problem)s?",
     r"(conjecture|question|problem) \d[\d.]*",
-    r"the answer|(negative|positive|affirmative) answer|indeed the case|special cases?|partial (results?|progress|answers?)",
+    r"the answer|(negative|positive|affirmative) answer|indeed the case",
+    r"special cases?|partial (results?|progress|answers?)",
     r"^(\w+,? ){0,2}(this|it) (is|was|has|holds)(?! (\w+ ){1,3}that)",
     r"(proved|showed|shown|verified|confirmed|checked|established) (this|it)",
 )

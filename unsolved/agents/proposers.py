@@ -18,6 +18,7 @@ _WHO = rf"(?P<who>{PEOPLE}(?: et al\.?)?)"
 _WHEN = rf"(?:,? (?:in )?(?:{_CITED}|\(?\d{{4}}\)?|\([^()]{{1,50}}\)))*"
 _POSED = r"(?:conjectured|asked|posed|raised|proposed|formulated|suggested|stated|put forward)"
 _PROBLEM = r"(?:[Cc]onjecture|[Qq]uestion|[Pp]roblem)s?"
+_ADVERB = r"(?:who|has|have|had|also|further|moreover|first|then|later|\w+ly)"
 _POSES = (
     r"(?:conjectured|conjectures?(?= that| the)|asked|asks?(?= whether| if| for| the)|wondered"
     rf"|speculated|(?:posed?|poses|raised?|raises|proposed?|proposes|made|makes?|formulated"
@@ -26,7 +27,7 @@ _POSES = (
 _CREDITS = [
     re.compile(pattern)
     for pattern in (
-        rf"{_WHO}{_WHEN},? (?:(?:who|has|have|had|also|further|moreover|first|then|later|\w+ly) )*{_POSES}\b",
+        rf"{_WHO}{_WHEN},? (?:{_ADVERB} )*{_POSES}\b",
         # "Miller proved that it is finite, and asked whether"
         rf"^{_WHO}{_WHEN} (?:\w+ed|were able)\b[^;:A-Z]*? and (?:further |also )?{_POSES}\b",
         rf"(?:conjectured|asked|posed|raised|{_PROBLEM},? (?:\S+ ){{0,4}}?(?:{_POSED}|made))"
@@ -34,7 +35,8 @@ _CREDITS = [
         rf"{_PROBLEM}(?: \d[\d.]*)?,? (?:(?:which|is|was|usually|often|originally) )*"
         rf"(?:of|by|due to|attributed to|goes back to|dates back to) {_WHO}{_WHEN}",
         # By a citation alone
-        rf"(?:conjectured|asked|posed|raised|{_PROBLEM},? (?:\S+ ){{0,3}}?{_POSED}) (?:in )?{_CITED}",
+        rf"(?:conjectured|asked|posed|raised|{_PROBLEM},? (?:\S+ ){{0,3}}?{_POSED})"
+        rf" (?:in )?{_CITED}",
         rf"\b[Ii]n {_CITED},? (?:it (?:is|was)|the authors?|they|we) (?:\w+ )?{_POSES}",
         rf"(?:following|[Tt]his) (?:\w+ )?{_PROBLEM} (?:is )?(?:taken )?(?:from|of) {_CITED}",
         rf"^(?:Although |While )?{_WHO}[’']s (?:[\w-]+ )?{_PROBLEM} (?:has )?(?:remain|is still)",
@@ -49,7 +51,7 @@ _OWN = phrases(
     r"(our|my) (\w+ )?conjecture",
 )
 _POINTS_AHEAD = re.compile(
-    r"\bfollowing\b|:$|as follows|\bnext\b|\bbelow\b|\bis an? (problem|question|conjecture) of [^,]*$"
+    r"\b(following|next|below|as follows)\b|:$|\bis an? (problem|question|conjecture) of [^,]*$"
 )
 _POINTS_BACK = re.compile(
     rf"^(?:\w+,? ){{0,3}}?(?:[Tt]his|[Tt]he above) (?:\w+ )?(?:{_PROBLEM}|was|is)\b"

@@ -16,7 +16,6 @@ from unsolved.cli.dossier import described
 from unsolved.cli.filtering import filtered
 from unsolved.cli.options import AsJson, Db
 from unsolved.cli.output import say, say_json
-from unsolved.records import UsageError
 from unsolved.settings import Settings, load_settings
 from unsolved.store.db.connection import transaction
 from unsolved.store.query import misses
@@ -101,7 +100,7 @@ def show(
     settings = load_settings(db=db)
     if problem_id is not None:
         if where != ANY:
-            raise UsageError("an ID takes no filter; to filter some problems, name each with --id")
+            say("Warning: a filter has no effect beside an ID", error=True)
         _show_one(unsolved.problem(problem_id, settings), settings, oneline, as_json)
         return
     records = unsolved.problems(settings, where=where, limit=limit + 1)

@@ -15,6 +15,7 @@ from unsolved.store.db.connection import transaction
 from unsolved.store.problems import vectors
 from unsolved.store.query import names, queries, word_search
 from unsolved.store.query.filters import Filter
+from unsolved.text.search_terms import are_too_many, terms_in
 
 By = Literal["both", "meaning", "words"]
 
@@ -35,7 +36,7 @@ def best_matches(
     query: str, wanted: Filter, by: By, limit: int, settings: Settings, index: Index
 ) -> list[str]:
     """Return ids, the best first. With no query, that is the newest."""
-    query, wanted = _cleaned(query, wanted)
+    query, wanted, by = _cleaned(query, wanted, by)
     words = _by_words(query, wanted, limit, settings) if by != "meaning" or not query else []
     near = _by_meaning(query, wanted, limit, settings, index) if by != "words" and query else {}
     return _sorted(_fused(words, list(near))[:limit], wanted, settings)
@@ -45,7 +46,7 @@ def page_of_matches(
     query: str, wanted: Filter, by: By, part: slice, settings: Settings, index: Index
 ) -> Matches:
     """Every page is cut from the same ranking, so that none repeats or loses a result."""
-    query, wanted = _cleaned(query, wanted)
+    query, wanted, by = _cleaned(query, wanted, by)
     if not query:
         with transaction(settings) as connection:
             total = queries.how_many(connection, wanted)
@@ -57,9 +58,11 @@ def page_of_matches(
     return Matches(ranked[part], len(ranked), len(words))
 
 
-def _cleaned(query: str, wanted: Filter) -> tuple[str, Filter]:
+def _cleaned(query: str, wanted: Filter, by: By) -> tuple[str, Filter, By]:
+    query = query.encode(errors="replace").decode().strip()
     states = wanted.states or (State.ACCEPTED, State.NEEDS_REVIEW)
-    return query.encode(errors="replace").decode().strip(), replace(wanted, states=states)
+    is_description = by == "both" and are_too_many(terms_in(query))
+    return query, replace(wanted, states=states), "meaning" if is_description else by
 
 
 def _by_words(query: str, wanted: Filter, limit: int, settings: Settings) -> list[str]:

@@ -21,7 +21,7 @@ from unsolved.store.query import misses, queries, review_log, review_papers, rev
 from unsolved.store.query.dossier import dossiers
 from unsolved.store.query.filters import ANY
 from unsolved.store.works import queue
-from unsolved.text.search_terms import terms_in
+from unsolved.text.search_terms import MOST_WORDS, terms_in
 
 router = APIRouter()
 
@@ -71,7 +71,7 @@ def browse(
     return page(
         "browse.html",
         who=desk.who,
-        terms=terms_in(q) + terms_in(wanted.search or ""),
+        terms=terms_in(f"{q} {wanted.search or ''}")[:MOST_WORDS],
         **facts,
         **paging,
     )

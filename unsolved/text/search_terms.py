@@ -11,7 +11,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from unsolved.records import UsageError
 from unsolved.text.words import STOP_WORDS
 
 MOST_WORDS = 50  # of a query
@@ -73,10 +72,11 @@ def terms_in(query: str) -> list[Term]:
         if apart:
             term = Term(phrase or word, tuple(dict.fromkeys([apart, joined])))
             terms[term] = word.lower().strip(",.;:?!") not in STOP_WORDS
-    wanted = [term for term, is_telling in terms.items() if is_telling] or list(terms)
-    if (count := sum(len(term.spellings[0]) for term in wanted)) > MOST_WORDS:
-        raise UsageError(f"a search by words takes at most {MOST_WORDS} of them, and got {count}")
-    return wanted
+    return [term for term, is_telling in terms.items() if is_telling] or list(terms)
+
+
+def are_too_many(terms: Sequence[Term]) -> bool:
+    return sum(len(term.spellings[0]) for term in terms) > MOST_WORDS
 
 
 def stems_in(text: str) -> tuple[list[str], list[tuple[str, int]]]:

@@ -211,5 +211,5 @@ def _script(name: str) -> str:
 
 def _plain(part: object) -> object:
     if isinstance(part, str):
-        return str(part)
-    return [str(item) for item in part] if isinstance(part, Collection) else part
+        return str(part).encode(errors="replace").decode()  # DuckDB refuses a lone surrogate
+    return [_plain(str(item)) for item in part] if isinstance(part, Collection) else part

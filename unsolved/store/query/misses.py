@@ -9,7 +9,7 @@ from typing import Any
 from unsolved.store.db.connection import Connection, rows
 from unsolved.store.query import filters, names, word_index
 from unsolved.store.query.filters import LICENSE, Filter
-from unsolved.text.search_terms import folded, terms_in, words_in
+from unsolved.text.search_terms import are_too_many, folded, terms_in, words_in
 
 _MOST_NEAR = 5
 _LEAST_LIKENESS = 70  # of 100
@@ -43,8 +43,8 @@ def warnings_for(connection: Connection, wanted: Filter) -> list[str]:
 def unknown_words(connection: Connection, query: str) -> list[str]:
     if names.may_be_an_id(query) and rows(connection, *filters.with_id(query)):
         return []
-    found = []
-    for term in terms_in(query):
+    found, terms = [], terms_in(query)
+    for term in [] if are_too_many(terms) else terms:
         missing = [
             next((stem for stem in stems if not _is_indexed(connection, stem)), None)
             for stems in term.spellings

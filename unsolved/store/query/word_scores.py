@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from unsolved.text.search_terms import Term
+from unsolved.records import UsageError
+from unsolved.text.search_terms import MOST_WORDS, Term, are_too_many
 
 _SATURATION = 3.6  # BM25's k1 of 1.2, for a word of the question, whose weight is 3
 _LENGTH_EFFECT = 0.75  # its b
@@ -13,6 +14,8 @@ _LENGTH_EFFECT = 0.75  # its b
 
 def scores(terms: Sequence[Term], prefix: str) -> tuple[str, dict[str, Any]]:
     """Its rows are `number` and `score`. Its parameters' names start with `prefix`."""
+    if are_too_many(terms):
+        raise UsageError(f"a search by words takes at most {MOST_WORDS}; search by meaning instead")
     if not terms:
         return "SELECT 0 AS number, 0.0 AS score WHERE false", {}
     stems = dict.fromkeys(stem for term in terms for stems in term.spellings for stem in stems)
