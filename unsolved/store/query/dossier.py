@@ -96,7 +96,7 @@ class Dossier:
             return f"Attributed to {self.proposer}{where}."
         if self.is_own:
             return f"Posed in this paper, by {', '.join(self.stated.authors) or 'its authors'}."
-        return "No proposer is named beside it."
+        return "No proposer is recorded."
 
     @property
     def searched(self) -> str:

@@ -19,11 +19,11 @@ LICENSE = r"""regexp_replace(regexp_replace(regexp_replace(regexp_replace(regexp
     '.*creativecommons\.org/licenses/([a-z-]+).*', 'cc-\1'), '.*publicdomain/zero.*', 'cc0'),
     '.*publicdomain.*', 'public-domain'), '.*arxiv\.org/licenses/.*', 'arxiv'), '-\d\.\d$', '')"""
 IS_PENDING = "problem_id IN (SELECT problem_id FROM pending_changes)"
-_AMONG = "IN (SELECT unnest($among::VARCHAR[]))"
-# DuckDB uses a table's index only for a condition that stands alone on it.
-_LOOKED_UP = f"""WITH states AS MATERIALIZED (FROM main.states WHERE problem_id {_AMONG}),
-    revisions AS MATERIALIZED (FROM main.revisions WHERE problem_id {_AMONG}),
-    problems AS MATERIALIZED (FROM main.problems WHERE id {_AMONG})
+# DuckDB uses a table's index only for a condition that stands alone; the offset keeps others out.
+_AMONG = "IN (SELECT unnest($among::VARCHAR[])) OFFSET 0"
+_LOOKED_UP = f"""WITH states AS (FROM main.states WHERE problem_id {_AMONG}),
+    revisions AS (FROM main.revisions WHERE problem_id {_AMONG}),
+    problems AS (FROM main.problems WHERE id {_AMONG})
 """
 _CONDITIONS = {
     "statuses": "list_contains($statuses, status)",

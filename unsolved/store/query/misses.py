@@ -12,7 +12,7 @@ from unsolved.store.query.filters import LICENSE, Filter
 from unsolved.text.search_terms import are_too_many, folded, terms_in, words_in
 
 _MOST_NEAR = 5
-_LEAST_LIKENESS = 70  # of 100
+_LEAST_LIKENESS = 66  # of 100
 _MOST_CHECKED = 100  # values of one part
 _WORKS = "FROM works WHERE id IN (SELECT work_id FROM problems JOIN states ON id = problem_id)"
 # What each part's values are called, and those that the store has.
