@@ -34,9 +34,10 @@ def listed(printed):
 
 
 def test_an_interest_leads_with_its_problems(digest):
-    others, random = add(*QUESTIONS), add(*RANDOM)
+    ids = add(*QUESTIONS, {"text": RANDOM[0], "review_reasons": ["undefined_term"]}, RANDOM[1])
+    others, random = ids[:-2], ids[-2:]
     printed = digest("--interest", "random graphs", "--peek")
-    assert listed(printed)[:2] == random
+    assert listed(printed)[:2] == random and printed.count("Not accepted: needs review") == 1
     assert others[0] in printed.partition("Everything else")[2]
     Path("unsolved.toml").write_text(
         f"""[interests.primes]
@@ -55,9 +56,11 @@ def test_an_interest_leads_with_its_problems(digest):
 
 
 def test_each_piece_of_news_is_told_once(digest):
-    first, second = add(*QUESTIONS[:2])
-    (doubted,) = add(QUESTIONS[2], review_reasons=["undefined_term"])
-    add(QUESTIONS[3], status="solved")
+    first, second, doubted, _ = add(
+        *QUESTIONS[:2],
+        {"text": QUESTIONS[2], "review_reasons": ["undefined_term"]},
+        {"text": QUESTIONS[3], "status": "solved"},
+    )
     assert listed(digest("--id", first)) == [first]  # which leaves the other unread
     printed = digest()
     assert listed(printed) == [second] and "1 waits for review" in printed
