@@ -39,18 +39,17 @@ def sides(split="a=1,b=1", **options):
     return {row["id"]: row["split"] for row in rows_of("out.jsonl")}
 
 
-@pytest.mark.parametrize("is_old_store", [False, True])
-def test_released_row_never_changes_side(is_old_store, settings, command):
+def test_released_row_never_changes_side(settings, command):
     add(range(4))
     first = sides(balanced=True, release="v1")
     assert Counter(first.values()) == {"a": 2, "b": 2}
-    if is_old_store:
-        with transaction(settings) as connection:
-            connection.execute("UPDATE released SET split = NULL")
     add(range(4, 8))
     later = sides("a=3,b=1", balanced=True)
     assert (Counter(later.values()), later | first) == ({"a": 6, "b": 2}, later)
     assert sides("a=1,b=99").items() >= first.items()
+    with transaction(settings) as connection:  # as in an older store
+        connection.execute("UPDATE released SET split = NULL")
+    assert sides("a=1,b=99", balanced=True).items() >= first.items()
     status, printed = command("export", "out.jsonl", "--split", "a=1,b=99", "--balanced")
     assert (status, "points off its share" in printed) == (0, True)
     assert "has rows in b" in command("export", "out.jsonl", "--split", "a=1,c=1")[1]

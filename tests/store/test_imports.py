@@ -20,7 +20,7 @@ duplicate_of similarity related names origins engine prompt_hash""" + "".join(
     for axis in ("knowledge", "novelty", "procedure")
     for end in ("", "_low", "_high")
 )
-COLUMNS += " supplied_definitions confidence problem_confidence distinct_from"
+COLUMNS += " supplied_definitions confidence problem_confidence distinct_from paper_count measures"
 TEXT = "Is π + e irrational, or not?"
 
 
