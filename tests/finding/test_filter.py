@@ -77,7 +77,8 @@ def test_the_commands_and_the_page_agree(ids, command, settings):
 
 def test_a_name_that_many_share_relates_each_to_the_first_twenty(ids, settings):
     with transaction(settings) as store:
-        store.execute(f"""CREATE TEMP TABLE copies AS SELECT 'c' || i AS id FROM range(100, 130) t(i);
+        store.execute(f"""
+            CREATE TEMP TABLE copies AS SELECT 'c' || i AS id FROM range(100, 130) t(i);
             INSERT INTO problems SELECT id, 'degrees', NULL FROM copies;
             INSERT INTO states SELECT id, 1, if(id = 'c101', 'rejected', 'accepted'), [], NULL, NULL
                 FROM copies;
