@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +18,7 @@ Named = tuple[str, Callable[[], Input]]  # a source, and how to load it
 
 _AHEAD_EACH = 6  # documents a worker, so that one long paper holds up no others
 _LOOKED_UP = 16, 32e6  # documents, or bytes, that are looked up in the store at once
+_WORTH_FREEING = 1e6  # bytes
 _LARGEST_BATCH = 500  # documents
 # A transaction costs much the same for one document as for many, and more as the store grows.
 _WAIT_FOR_MORE = 8  # times as long as the last one took
@@ -126,6 +128,8 @@ class _Writer:
         for ticket in batch:
             step = partial(self._outcome, ticket, outcomes)
             self._report(ticket.source, self._run.attempt(ticket.source, step))
+        if sum(ticket.size for ticket in batch if ticket.result.exception()) > _WORTH_FREEING:
+            gc.collect()  # earlier failures' tracebacks hold their files in cycles
 
     def _outcome(self, ticket: _Ticket, stored: deque[str]) -> str:
         result = ticket.result.result()
