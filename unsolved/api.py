@@ -11,10 +11,13 @@ from typing import TYPE_CHECKING, Any, Literal
 from unsolved.pipeline.report import Digest, Step, Summary
 from unsolved.publishing.export import Exported, publish
 from unsolved.records import UsageError
+from unsolved.records.errors import NoMatchWarning
 from unsolved.settings import Settings, load_settings
-from unsolved.store.db.connection import transaction
+from unsolved.store.db.connection import Connection, transaction
+from unsolved.store.exports.sides import BALANCED
 from unsolved.store.problems import similar, vectors
-from unsolved.store.query import queries
+from unsolved.store.query import misses, queries
+from unsolved.store.query.dossier import Dossier, dossiers
 from unsolved.store.query.filters import ANY, Filter
 from unsolved.store.query.queries import Stats
 
@@ -33,12 +36,15 @@ def mine(
     dry_run: bool = False,
     again: bool = False,
     fetch: bool = False,
+    license: str | None = None,
+    look_up_licenses: bool = False,
     on_step: Callable[[Step], None] = lambda _: None,
 ) -> Summary:
     """Mine files, folders, locators and up to `limit` results of each search into the store.
 
     An input that fails is listed in the summary. `only` and `dry_run` need a model in the settings.
     `again` reads the store's papers anew, and `fetch` lets it download those that are not at hand.
+    `license` is declared for the inputs that have none, after any look-up of theirs at arXiv.
     """
     from unsolved.pipeline.workers.local import start_ahead
 
@@ -50,6 +56,12 @@ def mine(
 
     if (again and (inputs or arxiv_query or zbmath_query or only)) or (fetch and not again):
         raise UsageError("--again takes no input, search or --only, and --fetch needs --again")
+    is_named = inputs or arxiv_query or zbmath_query
+    if (license is not None or look_up_licenses) and (dry_run or not is_named):
+        raise UsageError(
+            "--license and --look-up-licenses need an input, and take no --dry-run;"
+            " for stored works, see `unsolved license`"
+        )
     if again:
         return mine_again(settings, on_step, fetch, dry_run)
     return mine_inputs(
@@ -59,16 +71,20 @@ def mine(
         arxiv_query=arxiv_query,
         zbmath_query=zbmath_query,
         limit=limit,
+        license=license,
+        look_up_licenses=look_up_licenses,
         only_doubtful=bool(only),
         dry_run=dry_run,
     )
 
 
-def supply(file: str | Path, work: str, settings: Settings | None = None) -> Summary:
+def supply(
+    file: str | Path, work: str, settings: Settings | None = None, *, license: str | None = None
+) -> Summary:
     """Mine a file as the full text of a stored work, given by its id or a locator."""
     from unsolved.pipeline.mine import inputs
 
-    return inputs.supply(file, work, settings or load_settings())
+    return inputs.supply(file, work, settings or load_settings(), license)
 
 
 def crawl(
@@ -116,12 +132,13 @@ def import_file(
     path: str | Path,
     settings: Settings | None = None,
     *,
+    license: str | None = None,
     on_step: Callable[[Step], None] = lambda _: None,
 ) -> Summary:
     """Add the rows of a JSONL, CSV or Parquet file, through tagging and dedup."""
     from unsolved.pipeline import imports
 
-    return imports.import_collection(Path(path), settings or load_settings(), on_step)
+    return imports.import_collection(Path(path), settings or load_settings(), on_step, license)
 
 
 def export(
@@ -131,10 +148,18 @@ def export(
     everything: bool = False,
     where: Filter = ANY,
     split: str | None = None,
+    balanced: bool = False,
     release: str | None = None,
 ) -> Exported:
     """Write the accepted, unsolved problems, or every one, to a file or a dataset folder."""
-    return publish(path, settings or load_settings(), where, everything, split, release)
+    if balanced and not split:
+        raise UsageError("--balanced needs the shares of a --split")
+    split = f"{split}{BALANCED}" if balanced else split
+    settings = settings or load_settings()
+    if where != ANY:
+        with transaction(settings) as connection:
+            _warn_of_misses(connection, where)
+    return publish(path, settings, where, everything, split, release)
 
 
 def stats(settings: Settings | None = None) -> Stats:
@@ -147,7 +172,8 @@ def problems(
 ) -> list[dict[str, Any]]:
     """Return records with the exported columns, in the export's order."""
     with transaction(settings or load_settings()) as connection:
-        return queries.records(connection, where, "", limit)
+        _warn_of_misses(connection, where)
+        return queries.records(connection, where, limit)
 
 
 def search(
@@ -165,6 +191,7 @@ def search(
     settings = settings or load_settings()
     ids = best_matches(query, where, by, limit, settings, Index(settings))
     with transaction(settings) as connection:
+        _warn_of_misses(connection, where)
         return queries.records_of(connection, ids)
 
 
@@ -186,10 +213,31 @@ def pairs(settings: Settings | None = None) -> list[dict[str, Any]]:
 def problem(problem_id: str, settings: Settings | None = None) -> dict[str, Any]:
     """Return the record with an id, or with the only id that starts so."""
     with transaction(settings or load_settings()) as connection:
-        found = queries.records(connection, ANY, problem_id, limit=2)
-    if len(found) != 1:
-        raise UsageError(
-            f"{'several problems have' if found else 'no problem has'} an id that starts"
-            f" {problem_id!r}"
-        )
-    return found[0]
+        return queries.records_of(connection, [queries.whole_id(connection, problem_id)])[0]
+
+
+def dossier(problem_id: str, settings: Settings | None = None) -> Dossier:
+    """Return who posed a problem, what is known of it, and whether later work was searched for."""
+    with transaction(settings or load_settings()) as connection:
+        whole = queries.whole_id(connection, problem_id)
+        return dossiers(connection, [whole])[whole]
+
+
+def recheck(
+    problem_id: str,
+    settings: Settings | None = None,
+    *,
+    on_step: Callable[[Step], None] = lambda _: None,
+) -> Summary:
+    """Look now through the papers that cite those that state a problem."""
+    from unsolved.pipeline.crawl.recheck import recheck_works
+
+    settings = settings or load_settings()
+    known = dossier(problem_id, settings)
+    works = [place.paper_id for place in (known.stated, *known.also_stated)]
+    return recheck_works(settings, works, on_step)
+
+
+def _warn_of_misses(connection: Connection, where: Filter) -> None:
+    for miss in misses.warnings_for(connection, where):
+        warnings.warn(miss, NoMatchWarning, stacklevel=3)

@@ -11,6 +11,7 @@ from unsolved.records import Reason
 from unsolved.store.db.connection import Connection, Row, rows
 from unsolved.store.query import filters
 from unsolved.store.query.filters import IS_PENDING, Filter
+from unsolved.store.query.names import NAMED_WORKS
 
 Order = Literal["kind", "chance"]
 
@@ -26,7 +27,7 @@ def queue(
     chosen, parameters = filters.problems(wanted, _TO_REVIEW)
     first = "confidence DESC NULLS LAST, " if order == "chance" else ""
     by = f"{first}{_RANK}, created_at::DATE DESC, work_id, position, problem_id"
-    return _first(connection, chosen, parameters, by, limit)
+    return _first(connection, chosen, parameters, filters.order(wanted.sort, by), limit)
 
 
 def sample(connection: Connection, wanted: Filter, limit: int) -> tuple[list[str], int]:
@@ -48,13 +49,13 @@ def in_paper(connection: Connection, work_id: str, wanted: Filter) -> list[Row]:
 
 
 def wanted_works(connection: Connection, wanted: Filter) -> list[str]:
-    if replace(wanted, reason=None, paper=None) != Filter() or wanted.reason not in (
+    if replace(wanted, reason=None, paper=None, sort=None) != Filter() or wanted.reason not in (
         None,
         Reason.NO_FULL_TEXT,
     ):
         return []
     query = f"""SELECT work_id FROM review_items WHERE reason = 'no_full_text'
-        AND ($paper = '' OR work_id IN ({filters.NAMED_WORKS})) ORDER BY work_id"""
+        AND ($paper = '' OR work_id IN ({NAMED_WORKS})) ORDER BY work_id"""
     return [row["work_id"] for row in rows(connection, query, {"paper": wanted.paper or ""})]
 
 
@@ -66,7 +67,7 @@ def wanted_work(connection: Connection, work_id: str) -> Row | None:
 
 def problem(connection: Connection, problem_id: str) -> Row | None:
     """Return a problem with its doubts, spans and pending changes. It is quicker than a record."""
-    for row in rows(connection, *filters.problems(Filter(), "problem_id = $id", id=problem_id)):
+    for row in rows(connection, *filters.problems(Filter(), among=[problem_id])):
         doubts = """SELECT reason, detail FROM review_items
             WHERE list_contains($4::VARCHAR[], reason)
             AND (problem_id = $1 AND (revision = $2 OR other_id NOTNULL)
@@ -94,9 +95,7 @@ def in_question(problem: Row) -> list[str]:
 
 
 def briefly(connection: Connection, ids: Sequence[str]) -> list[Row]:
-    query, parameters = filters.problems(
-        Filter(), "list_contains($ids::TEXT[], problem_id)", ids=list(ids)
-    )
+    query, parameters = filters.problems(Filter(), among=list(ids))
     return sorted(rows(connection, query, parameters), key=lambda row: ids.index(row["problem_id"]))
 
 
@@ -125,7 +124,7 @@ def by_night(connection: Connection, nights: int) -> tuple[dict[str, float], dic
 def _first(
     connection: Connection, chosen: str, parameters: Row, order: str, limit: int
 ) -> tuple[list[str], int]:
-    query = f"""SELECT problem_id, count(*) OVER () AS total FROM ({chosen})
+    query = f"""SELECT problem_id, count(*) OVER () AS total FROM ({chosen}) chosen
         ORDER BY {order} LIMIT {limit:d}"""
     found = rows(connection, query, parameters)
     return [row["problem_id"] for row in found], found[0]["total"] if found else 0
