@@ -14,8 +14,9 @@ from unsolved.llm.client import BATCH_DISCOUNT
 from unsolved.llm.fences import fenced
 from unsolved.llm.replies import Shape
 from unsolved.llm.requests import CHARACTERS_PER_TOKEN, Message, Request, prompt
+from unsolved.pipeline.faults import contained
 from unsolved.pipeline.model.account import Account
-from unsolved.pipeline.report import OnStep, Outcome, Step, contained, steps
+from unsolved.pipeline.report import OnStep, Outcome, Step, steps
 from unsolved.records import Failure, PendingError, Role, UnreadableError, UsageError
 from unsolved.records.attempt import Completion
 from unsolved.settings import Settings

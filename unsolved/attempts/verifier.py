@@ -8,7 +8,8 @@ from functools import partial
 
 from rapidfuzz import fuzz
 
-from unsolved.pipeline.report import Outcome, contained
+from unsolved.pipeline.faults import contained
+from unsolved.pipeline.report import Outcome
 from unsolved.records import Metadata, OutageError, UnreadableError, Work
 from unsolved.records.attempt import Reference, Verdict
 from unsolved.sources import locators, resolver

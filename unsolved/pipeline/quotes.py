@@ -12,7 +12,6 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from unsolved.agents.paper import Paper, Sentence
-from unsolved.reading import read_input
 from unsolved.records import Input, Kind, Limits, UsageError
 from unsolved.text.latex import mask
 
@@ -101,6 +100,8 @@ def sightings(
     given: Input, limits: Limits, url: str, quotes: Sequence[str]
 ) -> dict[str, Passage | None]:
     """Look for some quotes in a file. It runs in a worker."""
+    from unsolved.reading import read_input  # the driver only names this function
+
     paper = Paper(read_input(given, limits))
     found = {quote: located(paper, quote) for quote in quotes}
     return {quote: passage(paper, at, url) if at else None for quote, at in found.items()}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import logging
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,8 +12,6 @@ from unsolved.records import (
     OutageError,
     State,
     StoppedError,
-    UnreadableError,
-    UnsolvedError,
     Usage,
 )
 from unsolved.records.errors import SOME_FAILED, STOPPED
@@ -133,19 +130,3 @@ class Digest(Summary):
         if self.stopped and not self.is_stalled:
             return STOPPED
         return SOME_FAILED if self.alarms else 0
-
-
-@contextmanager
-def contained(source: str) -> Iterator[None]:
-    """Keep one strange file or record from ending a night's run."""
-    try:
-        yield
-    except UnsolvedError:
-        raise
-    except MemoryError:
-        raise UnreadableError("it needs too much memory (see document_memory)") from None
-    except Exception as error:
-        logging.getLogger(__name__).debug("%s failed", source, exc_info=True)
-        raise UnreadableError(
-            f"it hit a fault in unsolved ({type(error).__name__}: {error}); --verbose shows where"
-        ) from error

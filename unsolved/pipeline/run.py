@@ -15,7 +15,8 @@ from unsolved.pipeline import graph
 from unsolved.pipeline.code_version import code_version
 from unsolved.pipeline.dedup.dedup import Dedup
 from unsolved.pipeline.dedup.embedder import Embedder, Vector, texts_of
-from unsolved.pipeline.report import Digest, Summary, contained
+from unsolved.pipeline.faults import contained
+from unsolved.pipeline.report import Digest, Summary
 from unsolved.pipeline.workers import Workers
 from unsolved.records import (
     Calibration,

@@ -11,7 +11,8 @@ from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
 
-from unsolved.pipeline.report import OnStep, Outcome, contained, steps
+from unsolved.pipeline.faults import contained
+from unsolved.pipeline.report import OnStep, Outcome, steps
 from unsolved.pipeline.workers import Workers
 from unsolved.publishing import refilling
 from unsolved.publishing.recipes import Quote, sha256

@@ -7,7 +7,8 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 
-from unsolved.pipeline.report import Digest, contained
+from unsolved.pipeline.faults import contained
+from unsolved.pipeline.report import Digest
 from unsolved.records import OutageError, UnreadableError, Work
 from unsolved.sources.net.http import Web
 from unsolved.sources.services import arxiv_oai, zbmath

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from unsolved.agents.builtin.claims.sentences import in_passage
 from unsolved.pipeline import followups
+from unsolved.pipeline.faults import contained
 from unsolved.pipeline.mine.remote import download
-from unsolved.pipeline.report import OnStep, Step, Summary, contained
+from unsolved.pipeline.report import OnStep, Step, Summary
 from unsolved.pipeline.run import NO_MODEL, Run, without_model
 from unsolved.records import Claim, Failure, Origin, OutageError, UnreadableError, Work
 from unsolved.settings import Settings

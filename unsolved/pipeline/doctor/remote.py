@@ -15,7 +15,7 @@ from unsolved.llm import replies
 from unsolved.llm.requests import Request
 from unsolved.llm.server import Server
 from unsolved.pipeline.doctor.check import Check
-from unsolved.pipeline.report import contained
+from unsolved.pipeline.faults import contained
 from unsolved.records import OutageError, Role, UnsolvedError
 from unsolved.settings import Settings
 from unsolved.sources import downloads

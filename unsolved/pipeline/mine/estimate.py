@@ -8,11 +8,12 @@ from dataclasses import replace
 from functools import partial
 
 from unsolved.llm.client import BATCH_DISCOUNT
+from unsolved.pipeline.faults import contained
 from unsolved.pipeline.graph import mine_paper
 from unsolved.pipeline.mine.remote import download
 from unsolved.pipeline.mine.stored import stored_input, stored_works
 from unsolved.pipeline.model.driver import Driver
-from unsolved.pipeline.report import OnStep, Step, Summary, contained
+from unsolved.pipeline.report import OnStep, Step, Summary
 from unsolved.pipeline.run import without_model
 from unsolved.pipeline.workers import Workers
 from unsolved.records import Failure, Input, OutageError, Posed, UnreadableError, Work

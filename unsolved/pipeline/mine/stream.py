@@ -10,7 +10,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from functools import partial
 
-from unsolved.pipeline.report import Report, contained
+from unsolved.pipeline.faults import contained
+from unsolved.pipeline.report import Report
 from unsolved.pipeline.run import Done, Job, Run
 from unsolved.records import Input, StoppedError, UnreadableError
 

@@ -21,7 +21,7 @@ from unsolved.pipeline.workers.worker import Worker
 
 # Unlike multiprocessing's start, this does not run the user's script again.
 _START = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]);"
+    "import gc, json, sys; gc.disable(); sys.path[:] = json.loads(sys.argv[1]);"
     " from unsolved.pipeline.workers.local import main; main()"
 )
 _MEMORY_EACH = 1e9  # bytes

@@ -11,13 +11,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from queue import Empty, LifoQueue
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from unsolved.pipeline.code_version import installed_version
 from unsolved.pipeline.workers import local, tasks
 from unsolved.pipeline.workers.messages import Call, Line, LostError, Question, Reply
 from unsolved.records import Limits, StoppedError, UnreadableError
-from unsolved.settings import Settings
+
+if TYPE_CHECKING:  # a worker imports this package, and needs no settings
+    from unsolved.settings import Settings
 
 T = TypeVar("T")
 Answer = Callable[[Any], Any]

@@ -13,7 +13,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
-from unsolved.pipeline.report import contained
+from unsolved.pipeline.faults import contained
 from unsolved.pipeline.workers.messages import Call, Question, Reply
 from unsolved.records import Limits, UnsolvedError
 
@@ -58,9 +58,9 @@ def ask_driver(asked: object) -> Any:
 
 def settle_heap() -> None:
     """Spare the collector the libraries, and its passes over a paper's many small objects."""
-    gc.collect()
     gc.freeze()
     gc.set_threshold(200_000)
+    gc.enable()  # it was off for the imports
 
 
 def _run(call: Call) -> Reply:
