@@ -24,7 +24,7 @@ MOST_DISTINCT_PAIRS_DROPPED = 1
 
 
 def mined(inputs: list[Path], store: Path) -> list[dict]:
-    settings = unsolved.Settings(db=store, document_timeout=3600)  # one list has 1,800 problems
+    settings = unsolved.Settings(db=store)
     summary = unsolved.mine(inputs, settings)
     if summary.failures or summary.stopped:
         sys.exit(f"mining failed: {summary.failures or summary.stopped}")
@@ -49,11 +49,13 @@ def extraction(shared: Path, work: Path) -> tuple[dict[str, list[float]], list[s
 
 def second_copies(shared: Path, work: Path) -> dict[str, list[float]]:
     """Mine each paper that has a source twice: as its PDF, and as its TeX under another name."""
-    inputs = []
+    pdfs, texs = [], []
     for source in sorted((shared / "corpus/tex").iterdir()):
-        inputs.append(shared / "corpus/docs" / f"{source.name.split('.')[0]}.pdf")
-        inputs.append(Path(shutil.copy(source, work / f"copy-{source.name}")))
-    records = mined(inputs, work / "twice.duckdb")
+        pdfs.append(shared / "corpus/docs" / f"{source.name.split('.')[0]}.pdf")
+        texs.append(Path(shutil.copy(source, work / f"copy-{source.name}")))
+    mined(pdfs, work / "twice.duckdb")
+    shutil.copy(work / "twice.duckdb", work / "docs.duckdb")  # which need not mine them again
+    records = mined(texs, work / "twice.duckdb")
     sources = {record["id"]: record["source"] for record in records}
     copies = sum(not record["source"].endswith(".pdf") for record in records)
     # Either reading may be the one that is kept, so count the matches that cross between them.
@@ -128,8 +130,9 @@ def main() -> None:
         print(f"Skipped: there is no labelled corpus in {shared}")
         return
     with tempfile.TemporaryDirectory() as folder:
+        copies = second_copies(shared, Path(folder))
         figures, faults = extraction(shared, Path(folder))
-        figures |= second_copies(shared, Path(folder))
+        figures |= copies
         faults += distinct_problems(shared, Path(folder)) + labelled_pairs(shared)
     for name, values in figures.items():
         print(f"| `{name}` | {' | '.join(f'{value or 0:.3f}' for value in values)} |")

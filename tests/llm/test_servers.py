@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -10,9 +11,12 @@ from model_server import completion, error, provider_error
 from services import MONDAY
 
 import unsolved
+from unsolved.agents.model import answers
+from unsolved.assessment import auditor
 from unsolved.llm.complaints import Kind, complaint_in, kind_of
+from unsolved.llm.requests import Request
 from unsolved.pipeline.model.driver import Driver
-from unsolved.records import Input
+from unsolved.records import Input, Role
 
 pytestmark = pytest.mark.slow
 
@@ -317,6 +321,27 @@ def test_agents_see_the_servers_context(model, about, given, seen):
 
 def test_real_server_tells_its_context(real_server):
     assert limits() == (8192, 2048)
+
+
+SHAPES = [
+    answers.OnWholePaper,
+    answers.Extraction,
+    answers.Refinement,
+    answers.Critique,
+    answers.Checks,
+    answers.Comparison,
+    auditor.Alone,
+    auditor.Beside,
+]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_real_server_holds_a_model_to_each_schema(real_server, shape):
+    """The request does not name the fields, so only the server's grammar can."""
+    client = Driver(unsolved.Settings(model="weak"), unsolved.Summary()).client
+    request = Request(Role.CRITIC, "weak", "Be brief.", (("user", "Say hello."),), shape, 16)
+    opening = re.match(r'\s*\{\s*"(\w+)"', client.write("a test", request).answer)
+    assert opening[1] in shape.model_fields
 
 
 def test_only_a_live_run_asks_for_the_context_and_only_once(model, run, monkeypatch):
