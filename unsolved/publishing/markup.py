@@ -97,7 +97,9 @@ def paragraphs_of(text: str) -> list[str]:
 
 def untypeset(text: str) -> str:
     """Spell formulas in Unicode, for a place that takes no markup, such as a page's title."""
-    found = (piece if isinstance(piece, str) else _in_unicode(piece.latex) for piece in pieces(text))
+    found = (
+        piece if isinstance(piece, str) else _in_unicode(piece.latex) for piece in pieces(text)
+    )
     return " ".join("".join(found).replace(r"\$", "$").split())
 
 
