@@ -77,13 +77,15 @@ def test_a_filter_that_drops_the_best_matches(ids, monkeypatch):
 
 
 def test_the_command(ids, command):
+    long = ["planar", "graph", *(f"w{n}" for n in range(49))]
+    assert ids["graph"] in command("search", *long)[1]  # by its meaning
     status, printed = command("search", "planar", "--by", "words", "--oneline")
     assert (status, [line.split()[0] for line in printed.splitlines()]) == (
         0,
         [ids["graph"], ids["long"]],
     )
     assert "the nearest: Noetherian" in command("search", "noetherain", "--by", "words")[1]
-    status, printed = command("search", *(f"w{n}" for n in range(51)))
+    status, printed = command("search", "--by", "words", *long)
     assert status == 2 and "at most 50" in printed
 
 
@@ -93,9 +95,9 @@ def test_it_follows_every_change(ids, settings, command, monkeypatch):
     with transaction(settings) as store:
         stamp = decisions.stamp(store, [key])
     edit = Decision("edit", key, None, {"statement": "Is each semiring tame?", "tag": "quivers"})
-    action = desk.decide([edit], [key], stamp)
+    effect = desk.decide([edit], [key], stamp)
     assert found("tame quiver") == ["ring"]
-    desk.undo(action)
+    desk.undo(effect.action)
     assert found("tame") == []
 
     unsolved.import_file(write_rows("more.jsonl", [{"id": "knot", "text": QUESTIONS[5]}]))
@@ -111,7 +113,7 @@ def test_it_follows_every_change(ids, settings, command, monkeypatch):
     assert (found("zebra"), found("zebra", settings=copy)) == ([], ["ring"])
     assert command("forget", "--undo", "1312.1278")[0] == 0
     assert found("zebra") == ["ring"]
-    assert command("forget", "1312.1278", "--purge", "--yes")[0] == 0
+    assert command("forget", "1312.1278", "--purge")[0] == 0
     with transaction(settings) as store:
         assert rows(store, "FROM words WHERE stem = 'noetherian'") == []
     assert found("planar") == ["graph", "long"]
@@ -123,7 +125,7 @@ def test_an_old_store_is_searched_and_follows_a_new_tag(settings):
     record = next(
         record
         for record in unsolved.problems(where=Filter(states=["accepted"]))
-        if record["engine"] == "builtin" and not record["reviewed_at"]
+        if record["page"] and record["engine"] == "builtin" and not record["reviewed_at"]
     )
     word = max(filter(str.isalpha, record["original_question"].split()), key=len)
     assert record["id"] in [hit["id"] for hit in unsolved.search(word, by="words")]
