@@ -110,7 +110,7 @@ class Entry:
     @property
     def citation(self) -> str:
         """Where in its paper it is."""
-        return ", ".join(filter(None, [self.label, self.page and f"p. {self.page}"]))
+        return ", ".join(filter(None, [self.label, f"p. {self.page}" if self.page else None]))
 
     @property
     def preview(self) -> str:

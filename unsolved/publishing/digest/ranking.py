@@ -84,7 +84,7 @@ def _probes(connection: Connection, name: str, interest: Interest) -> dict[str, 
     probes = dict.fromkeys(interest.text, _ENOUGH_FOR_TEXT)
     for example in interest.examples:
         if _ID.fullmatch(example):
-            named = queries.records(connection, ANY, example.lower(), limit=2)
+            named = queries.records(connection, Filter(ids=[example]), limit=2)
             if len(named) != 1:
                 which = "several problems" if named else "no problem"
                 raise UsageError(f"in the interest {name!r}, the example {example} names {which}")

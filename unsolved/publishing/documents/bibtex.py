@@ -31,7 +31,8 @@ def key(paper: Paper) -> str:
     name = paper.authors[0].split(",")[0].split() if paper.authors else paper.title.split()[:1]
     plain = unicodedata.normalize("NFKD", "".join(name[-1:])).lower()
     mark = hashlib.sha256(paper.id.encode()).hexdigest()[:6]
-    return f"{re.sub('[^a-z]', '', plain)[:30] or 'anon'}{paper.date.year if paper.date else ''}-{mark}"
+    year = paper.date.year if paper.date else ""
+    return f"{re.sub('[^a-z]', '', plain)[:30] or 'anon'}{year}-{mark}"
 
 
 def record(paper: Paper, **more: str | None) -> str:

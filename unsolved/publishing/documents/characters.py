@@ -53,7 +53,7 @@ def _character(char: str) -> str:
         return _SPELLED[char]
     if char.isascii() and char.isprintable():
         return char
-    letter, *marks = unicodedata.normalize("NFD", char)
+    letter, *marks = list(unicodedata.normalize("NFD", char))
     if marks and letter.isascii() and letter.isalpha() and {*marks} <= _ACCENTS.keys():
         letter = r"\i" if letter == "i" and marks[0] < "\u0320" else letter
         for mark in marks:

@@ -32,7 +32,8 @@ _PREAMBLE = rf"""\documentclass[11pt]{{article}}
   \else\usebox{{\display}}\fi}}
 \newcounter{{problem}}
 \newenvironment{{problem}}[1]
-  {{\par\addvspace{{3ex}}\refstepcounter{{problem}}\textbf{{\theproblem.}} #1\par\nopagebreak}}{{\par}}
+  {{\par\addvspace{{3ex}}\refstepcounter{{problem}}\textbf{{\theproblem.}} #1\par\nopagebreak}}
+  {{\par}}
 \newcommand{{\source}}[1]{{\par\nopagebreak{{\footnotesize\raggedright #1\par}}}}
 """
 

@@ -24,7 +24,7 @@ def write(folder: Path, files: Iterable[tuple[str, str | bytes]]) -> int:
     try:
         folder.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder, prefix=".draft-") as scratch:
-            drafts = {}
+            drafts: dict[str, Path] = {}
             for name, content in files:
                 drafts[name] = Path(scratch, str(len(drafts)))
                 drafts[name].write_bytes(content.encode() if isinstance(content, str) else content)

@@ -77,7 +77,7 @@ def _scored(counts: Sequence[Counter[str]]) -> dict[str, list[int]]:
     """Give each stem one flat list: an entry's number, its score, the next one's number..."""
     usual = sum(count.total() for count in counts) / len(counts)
     having = Counter(found for count in counts for found in count)
-    scored = defaultdict(list)
+    scored: dict[str, list[int]] = defaultdict(list)
     for number, count in enumerate(counts):
         damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * count.total() / usual)
         for found, uses in count.items():
