@@ -33,9 +33,9 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-async def guard(token: str | None, read_only: bool, request: Request, call_next: Next) -> Response:
+async def guard(token: str | None, request: Request, call_next: Next) -> Response:
     response = _turned_away(token, request)
-    response = response or (_beyond_reading(request) if read_only else None)
+    response = response or (None if request.app.state.desk.who else _beyond_reading(request))
     response = response or await call_next(request)
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")

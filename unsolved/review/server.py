@@ -30,7 +30,7 @@ def application(desk: Desk, token: str | None) -> FastAPI:
     """A desk with no reviewer is read-only."""
     app = FastAPI(openapi_url=None)
     app.state.desk, app.state.rewriter = desk, Rewriter()
-    app.middleware("http")(partial(guard, token, not desk.who))
+    app.middleware("http")(partial(guard, token))
     for kind in (UnsolvedError, HTTPException, RequestValidationError):
         app.exception_handler(kind)(_explain)
     for routes in (pages, queueing, actions, pointing):

@@ -22,9 +22,11 @@ _DATED = """WITH chosen AS ({chosen}),
         FROM steps GROUP BY ALL),
     claimed AS (SELECT problem_id, max(status) AS proposed_status, max(read_at) AS read_at
         FROM pending_changes
-        LEFT JOIN (SELECT work_id, min(read_at) AS read_at FROM readings GROUP BY ALL) USING (work_id)
+        LEFT JOIN (SELECT work_id, min(read_at) AS read_at FROM readings GROUP BY ALL)
+            USING (work_id)
         GROUP BY ALL),
-    dated AS (SELECT problem_id, state, status, proposed_status, added_at, changed_at, status_before,
+    dated AS (SELECT problem_id, state, status, proposed_status, added_at, changed_at,
+            status_before,
             if(proposed_status NOTNULL, greatest(coalesce(read_at, checked_at), added_at), NULL)
                 AS claimed_at
         FROM chosen JOIN history USING (problem_id) LEFT JOIN claimed USING (problem_id))"""
