@@ -15,7 +15,8 @@ pytestmark = pytest.mark.usefixtures("in_process")
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 RANDOM = (
     "Is the chromatic number of a dense random graph concentrated on a short interval?",
-    "At what edge probability does the Erdős–Rényi graph $G(n,p)$ likely have a triangle factor?",
+    "At what edge probability does the Erdős–Rényi graph $G(n,p)$ almost surely have"
+    " a triangle factor?",
 )
 
 
