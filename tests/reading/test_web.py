@@ -76,3 +76,16 @@ def test_plain_text_in_its_usual_forms(encoding, line_end):
 def test_maths_that_would_not_typeset_goes_to_review(maths):
     (problem,) = problems_in(f"**Question 1.** Is the number {maths} an integer?", "a.md")
     assert Reason.GARBLED_MATH in reasons(problem)
+
+
+@pytest.mark.parametrize(
+    ("written", "read_as"),
+    [
+        (r"A stray \( and then \(x\).", r"A stray \( and then $x$."),
+        (r"\(\{x : \text{\(x\) is odd}\}\)", r"$\{x : x\text{ is odd}\}$"),
+        (r"\[a \\[2pt] b\]", r"$$\begin{gathered} a \\ b \end{gathered}$$"),
+    ],
+)
+def test_a_formula_ends_at_its_own_closing_delimiter(written, read_as):
+    (block,) = read(f"<html><body><p>{written}</p></body></html>".encode(), "a.html").blocks
+    assert block.text == read_as

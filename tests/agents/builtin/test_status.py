@@ -1,7 +1,12 @@
 import pytest
 from helpers import only_problem, problems_in, reasons, tex
 
-from unsolved.records import Reason, Status
+from unsolved.agents.builtin.status.marks import from_marks
+from unsolved.agents.builtin.status.mentions import Mentions
+from unsolved.agents.candidates import Candidate
+from unsolved.agents.paper import Paper
+from unsolved.reading import read
+from unsolved.records import Form, Reason, Status
 
 CONJECTURE = r"\begin{conjecture}[Smith] Every planar graph has a good colouring.\end{conjecture}"
 FILLER = r"\section{Later}" + "Some words.\n\n" * 9
@@ -82,3 +87,20 @@ def test_question_on_a_refuted_conjecture_is_settled_with_it():
     asked = r"\begin{question}Does Conjecture 1 hold?\end{question}"
     found = problems_in(tex(f"{CONJECTURE} Conjecture 1 is false.{FILLER}{asked}"))
     assert [problem.status for problem in found] == [Status.SOLVED] * 2
+
+
+@pytest.mark.parametrize(
+    ("opening", "statuses"),
+    [
+        ("We have proved Smith's conjecture that", [Status.SOLVED]),
+        ("In this note, we refute a conjecture of Smith and Jones that", [Status.SOLVED]),
+        ("We prove a weak form of the conjecture that", [Status.PARTIALLY_SOLVED]),
+        ("We have not proved the conjecture that", []),
+        ("We prove Theorem 2, and conjecture that", []),
+        ("We prove Theorem 2 and conjecture that", []),
+    ],
+)
+def test_problem_that_is_stated_as_settled(opening, statuses):
+    paper = Paper(read(f"{opening} every graph is perfect.".encode(), "a.md"))
+    candidate = Candidate(tuple(paper.sentences(0)), Form.PROSE)
+    assert [status for status, _ in from_marks(Mentions(paper), candidate)] == statuses

@@ -12,6 +12,7 @@ from unsolved.agents.builtin.status.phrases import (
     RESTRICTED,
     SETTLED,
     SOLVED_TITLE,
+    STATED_AS_SETTLED,
     STATUS_LINE,
 )
 from unsolved.agents.builtin.status.witnesses import Witness
@@ -29,7 +30,7 @@ def finding(paper: Paper, sentence: Sentence, status: Status) -> Finding:
 
 
 def from_marks(mentions: Mentions, candidate: Candidate) -> Iterator[Finding]:
-    """Yield what the problem's heading, its list's heading or a star says."""
+    """Yield what the problem's heading or opening words, its list's heading or a star says."""
     paper = mentions.paper
     for heading in paper.headings[candidate.first.block][-2:]:
         title = paper.blocks[heading].plain
@@ -39,6 +40,9 @@ def from_marks(mentions: Mentions, candidate: Candidate) -> Iterator[Finding]:
         for lead in paper.sentences(paper.index.before_list[candidate.first.block])[-1:]:
             if re.search(r"following|:$", lead.words) and _announces_solved(lead.words):
                 yield finding(paper, lead, Status.SOLVED)
+    if candidate.form is Form.PROSE and (own := STATED_AS_SETTLED.match(candidate.first.words)):
+        status = Status.PARTIALLY_SOLVED if PARTLY.search(own[0]) else Status.SOLVED
+        yield finding(paper, candidate.first, status)
     note = candidate.note or ""
     if re.search(rf"(?<!un){SETTLED}|\bfalse\b|now a theorem", note, re.I):
         status = Status.PARTIALLY_SOLVED if PARTLY.search(note) else Status.SOLVED

@@ -118,3 +118,8 @@ OWN_WORK = phrases(
     r"^(an? |the )?(\w+ )?(proof|disproof|resolution|solution|counter-?examples?) (of|to)"
     r"|(thereby|thus|this|which|,) (\w+ )?" + SETTLE,
 )
+# "We have proved Miller's conjecture that"
+STATED_AS_SETTLED = phrases(
+    rf"^\W*([\w ]{{3,25}}, )?(we|I) (have |now |also )*{SETTLE} ((?!and |but |we )[^\s,]+ ){{1,5}}?"
+    r"(conjecture|question|problem)( [^\s,]+){0,8}?,? (that|whether)"
+)
