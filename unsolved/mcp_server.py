@@ -54,22 +54,26 @@ class Where(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    subjects: list[str] = Field([], description="Such as graph theory, math.CO or 05C.")
+    subjects: list[str] = Field(default=[], description="Such as graph theory, math.CO or 05C.")
     statuses: list[Status] = []
-    states: list[State] = Field([State.ACCEPTED], description="Add needs_review for the doubtful.")
+    states: list[State] = Field(
+        default=[State.ACCEPTED], description="Add needs_review for the doubtful."
+    )
     ids: list[str] = []
-    paper: str | None = Field(None, description="An arXiv id, a DOI, or part of a title.")
+    paper: str | None = Field(default=None, description="An arXiv id, a DOI, or part of a title.")
     authors: list[str] = []
-    since: date | None = Field(None, description="By the paper's date, as is `until`.")
+    since: date | None = Field(default=None, description="By the paper's date, as is `until`.")
     until: date | None = None
-    added_since: date | None = Field(None, description="By the day on which it was first stored.")
+    added_since: date | None = Field(
+        default=None, description="By the day on which it was first stored."
+    )
     licenses: list[str] = []
     reason: Reason | None = None
     reviewed: bool = False
     min_confidence: float | None = None
     min_problem_confidence: float | None = None
-    search: str | None = Field(None, description="Words that it must have.")
-    sort: Sort | None = Field(None, description="The most or the latest first.")
+    search: str | None = Field(default=None, description="Words that it must have.")
+    sort: Sort | None = Field(default=None, description="The most or the latest first.")
 
 
 _ACCEPTED = Where()

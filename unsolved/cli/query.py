@@ -38,7 +38,7 @@ def search(
     """Find problems by their words and their meaning."""
     settings, text = load_settings(db=db), " ".join(query)
     records = unsolved.search(text, settings, by=by, where=where, limit=limit)
-    if by == "both" or (by == "words" and not records):
+    if not as_json and (by == "both" or (by == "words" and not records)):
         with transaction(settings) as connection:
             for miss in misses.unknown_words(connection, text):
                 say(f"Warning: {miss}", error=True)

@@ -100,7 +100,7 @@ def _near_words(connection: Connection, stem: str) -> list[str]:
         for part in word_index.WEIGHTS
         for found, start, end in words_in(row[part] or "")
     }
-    return [spelled.get(row["stem"], row["stem"]) for row in near]
+    return [str(spelled.get(row["stem"], row["stem"])) for row in near]
 
 
 def _warning(miss: str, near: list[str]) -> str:
