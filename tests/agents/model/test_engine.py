@@ -211,6 +211,11 @@ def test_critic_that_sees_no_open_problem_sends_it_to_review(model):
     assert mine()[0]["review_reasons"] == ["maybe_not_a_problem"]
 
 
+def test_question_with_no_recognisable_answer_goes_to_review_without_a_repair(model):
+    model.script("standalone", {"faults": [], "passes": True, "is_definite": False})
+    assert mine()[0]["review_reasons"] == ["maybe_not_a_problem"]
+
+
 def test_critic_that_approves_of_anything_gets_nothing_accepted(model):
     model.script("probe", checked)
     assert mine()[0]["review_reasons"] == ["model_failed"]

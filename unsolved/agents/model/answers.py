@@ -86,6 +86,7 @@ class OnWholePaper(Refinement, Extraction):
 class Critique(BaseModel):
     faults: Annotated[list[Short], _FEW]
     passes: bool
+    is_definite: bool = True
 
 
 class Check(BaseModel):

@@ -115,6 +115,8 @@ def _judged(
         doubt = doubt or "the critic does not take it for an open problem"
     elif isinstance(check, Check) and doubt and doubt.startswith(OPEN_TO_CRITIC):
         doubt = None
+    if isinstance(critique, Critique) and not critique.is_definite:  # which no rewrite can mend
+        doubt = doubt or "the critic would not recognise an answer to it"
     return replace(draft, signals=signals, candidate=replace(draft.candidate, doubt=doubt))
 
 
