@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: example install test test-slow lint quality train tokens package papers
+.PHONY: example install test test-slow test-all lint quality train tokens package papers
 
 example: install  ## Mine the example papers and show their problems
 	$(BIN)/unsolved mine examples/papers --db example.duckdb
@@ -22,6 +22,9 @@ test: install
 
 test-slow: install  ## The tests that take long, such as those in Chromium, on Ray and under faults
 	$(BIN)/pytest --numprocesses 2 -m slow
+
+test-all: install
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --durations 15
 
 lint: install
 	$(BIN)/ruff check .
