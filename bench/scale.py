@@ -13,7 +13,7 @@ from typing import Any
 import scale_growth
 import scale_mining
 import scale_store
-from synthetic import ROOT, fill
+from synthetic import ROOT, fill, share_a_name
 
 import unsolved
 
@@ -118,8 +118,21 @@ def store(_: list[Path], folder: Path) -> None:
     row("Load the index; build it", f"{got['load']:.1f} s; {built['build']:.0f} s")
 
 
+def queries(_: list[Path], folder: Path) -> None:
+    def filled(count: int, named: int = 0) -> unsolved.Settings:
+        settings = unsolved.Settings(db=folder / f"words{count}.duckdb")
+        apart(fill, settings, count, 0)
+        share_a_name(settings, named)
+        return settings
+
+    for ratio in scale_store.shared_name(filled(100_000)):
+        at_most(*ratio)
+    for ratio in scale_store.word_search(filled(10_000, 300), filled(1_000_000, 30_000)):
+        at_most(*ratio)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (mining, start, growth, store)}
+    parts = {part.__name__: part for part in (mining, start, growth, queries, store)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--papers", type=Path, default=ROOT.parent / "shared/corpus/pile")
     parser.add_argument("--only", choices=parts)

@@ -3,14 +3,12 @@
 Run by itself, it measures an export with a shared name, and the search by words.
 """
 
-import argparse
 import compileall
 import resource
 import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +16,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 from scale_mining import seconds
-from synthetic import clustered, fill, moved, share_a_name
+from synthetic import clustered, moved, share_a_name
 
 import unsolved
 from unsolved.pipeline.dedup.index import Index
@@ -158,33 +156,3 @@ def word_search(small: unsolved.Settings, large: unsolved.Settings) -> Iterator[
     for query in QUERIES:
         tries = np.median([[cost(query, large), cost(query, small)] for _ in range(5)], axis=0)
         yield f"Search 1,000,000 problems for `{query}`, against 10,000: CPU time", *tries, 3, "ms"
-
-
-def main() -> None:
-    from scale import at_most
-
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("export", "search"))
-    parser.add_argument("--keep", type=Path, help="a folder that keeps the stores for a next run")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = options.keep or Path(temporary)
-        folder.mkdir(exist_ok=True)
-
-        def store(count: int, named: int = 0) -> unsolved.Settings:
-            settings = unsolved.Settings(db=folder / f"s{count}.duckdb")
-            if not settings.db.exists():
-                fill(settings, count, 0)
-                share_a_name(settings, named)
-            return settings
-
-        print("| Work | Measured | Target |\n|---|---|---|")
-        for ratio in shared_name(store(100_000)) if options.only != "search" else ():
-            at_most(*ratio)
-        if options.only != "export":
-            for ratio in word_search(store(10_000, 300), store(1_000_000, 30_000)):
-                at_most(*ratio)
-
-
-if __name__ == "__main__":
-    main()

@@ -13,7 +13,7 @@ from unsolved.store.db.connection import transaction
 def mcp(db: Db = None) -> None:
     """Serve the problems to an agent, read-only, by the Model Context Protocol on stdio."""
     if not find_spec("mcp"):
-        raise UsageError("this needs the mcp package: pip install 'unsolved[mcp]'")
+        raise UsageError("this needs the mcp package: pip install '.[mcp]'")
     settings = load_settings(db=db)
     with transaction(settings):
         pass  # so that a missing store is an error now, and not at an agent's first call

@@ -41,7 +41,6 @@ POINTER = re.compile(
 )
 _RELATION = re.compile(r"[=<>]|\\[lg]eq|\\sim")
 _SENTENCE = attrgetter("sentence")
-_NEAR = 3  # blocks
 _FIRST, _NEAREST, _DEFINING = 4, 5, 8  # uses of each sort that are ranked
 
 
@@ -154,17 +153,9 @@ def options(words: Concordance, lean: Lean, question: Sentences) -> list[Lean]:
     chosen += [*_around(defining, here, _FIRST), *_around(uses, lean.sentence, 2)]
     best: dict[Sentence, Lean] = {}
     for use in sorted(chosen, key=lambda use: (_fits(use, lean), words.sign(use), -use.start)):
-        if use.sentence not in question and not _is_remote(words, use, lean, here):
+        if use.sentence not in question:
             best[use.sentence] = use
     return [best[sentence] for sentence in sorted(best)]
-
-
-def _is_remote(words: Concordance, use: Lean, lean: Lean, here: Sentence) -> bool:
-    """Tell a mere use in a far problem of a list, which would hardly ever be chosen."""
-    block = use.sentence.block
-    is_far = min(abs(block - here.block), abs(block - lean.sentence.block)) > _NEAR
-    is_mere = use != words.uses(lean)[0] and (words.sign(use) < 1 or not _fits(use, lean))
-    return words.paper.is_collection and is_far and is_mere
 
 
 def passage_cases(
