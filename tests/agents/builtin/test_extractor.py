@@ -88,7 +88,8 @@ def test_list_of_problems_keeps_sub_questions_together():
 
 
 def test_list_of_conjectures_need_not_ask():
-    items = "<li>Every even number above two is the sum of two prime numbers.</li>" * 2
+    items = "<li>Every even number above two is the sum of two prime numbers.</li>"
+    items += "<li>There are infinitely many primes that are one more than a square.</li>"
     found = problems_in(f"<html><h1>Some conjectures</h1><ul>{items}</ul></html>", "a.html")
     assert [reasons(problem) - {Reason.LOW_CONFIDENCE} for problem in found] == [set(), set()]
 

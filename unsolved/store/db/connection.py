@@ -146,10 +146,14 @@ def _is_duckdb(settings: Settings) -> bool:
 
 def format_of(connection: Connection, settings: Settings) -> int:
     """Return the store's format, or raise UsageError if this release cannot read it."""
-    tables = {name for (name,) in connection.execute("SHOW TABLES").fetchall()}
-    if tables and "schema_version" not in tables:
-        raise UsageError(f"{settings.db} is some other program's database, not a store")
-    version = value(connection, "SELECT max(version) FROM schema_version") if tables else 0
+    try:  # listing the tables first would take a fifth of a short transaction's time
+        version = value(connection, "SELECT max(version) FROM schema_version")
+    except duckdb.CatalogException:
+        if connection.execute("SHOW TABLES").fetchall():
+            raise UsageError(
+                f"{settings.db} is some other program's database, not a store"
+            ) from None
+        version = 0
     scripts = migrations()
     if version > len(scripts):
         raise UsageError(

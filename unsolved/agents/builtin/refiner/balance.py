@@ -92,7 +92,7 @@ def balance(paper: Paper, weights: Weights, account: Account, context: set[Sente
     suspects = [Gap(Lack.TERM, shown) for shown in dict.fromkeys(lean.shown for lean in named)]
     suspects = suspects[:_MOST_NAMED]
     if pointing > _SUSPECT:
-        pointer = POINTER.search(question[0].words)
+        pointer = POINTER.search(_COMPARISON.sub("", question[0].words))
         suspects.append(Gap(Lack.REFERENCE, pointer[0] if pointer else LEAD))
     return Balance({name: float(value) for name, value in measures.items()}, gaps, suspects)
 
