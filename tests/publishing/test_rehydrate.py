@@ -58,6 +58,8 @@ def test_text_comes_back_from_the_quoted_version(withheld, command, services):
     assert command("rehydrate", "set")[0] == 0
     assert texts(table("set-rehydrated")) == texts(withheld)
     assert len(services.asked("2603.00001v1")) == 2  # its PDF and its TeX, in the first run
+    status, printed = command("export", "set-rehydrated/")
+    assert status == 2 and "holds withheld text" in printed
     assert "Do not pass this copy on" in Path("set-rehydrated/README.md").read_text()
     assert {row["original_question"] for row in table("set")} == {None}
     for wrong in (["set", "set/full"], ["set", "."], ["nothing"], ["set", "--papers", "none"]):

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from unsolved.publishing.card import MARK, card_for
-from unsolved.publishing.recipes import recipe_for
+from unsolved.publishing.recipes import FOUND_QUOTES, recipe_for
 from unsolved.records import StoppedError, UsageError
 from unsolved.store.db.connection import Connection, Row
 from unsolved.store.exports.recipe_rows import add_recipes
@@ -28,6 +28,10 @@ def write_folder(
     manifest: Row | None,
 ) -> None:
     """Replace an earlier export's files, and leave others, such as .git, alone."""
+    if (folder / FOUND_QUOTES).exists():
+        raise UsageError(
+            f"cannot export to {folder}: it is a rehydrated copy, which holds withheld text"
+        )
     card = folder / "README.md"
     if any(_holds_anything(folder / name) for name in _OURS) and not (
         card.is_file() and MARK.encode() in card.read_bytes()

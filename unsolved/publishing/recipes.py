@@ -17,6 +17,7 @@ from pydantic import BaseModel, Field
 from unsolved.records import BUILTIN
 from unsolved.store.db.connection import Row
 
+FOUND_QUOTES = ".quotes.jsonl"  # in a rehydrated copy, so that a stopped run can go on
 _LONGEST = 1_000_000  # characters in a text, so that a recipe cannot fill the memory
 _SHORTEST_PIECE = 6
 _MOST_TRIES = 30  # places at which a piece may start

@@ -15,7 +15,7 @@ from unsolved.pipeline.faults import contained
 from unsolved.pipeline.report import OnStep, Outcome, steps
 from unsolved.pipeline.workers import Workers
 from unsolved.publishing import refilling
-from unsolved.publishing.recipes import Quote, sha256
+from unsolved.publishing.recipes import FOUND_QUOTES, Quote, sha256
 from unsolved.publishing.refilling import Gap
 from unsolved.publishing.requoting import quotes_in
 from unsolved.records import Input, Metadata, OutageError, StoppedError, UnreadableError, UsageError
@@ -26,7 +26,6 @@ from unsolved.sources.net.http import Web
 from unsolved.store.db.drafts import written
 
 GAPS = "not-rebuilt.jsonl"
-_QUOTES = ".quotes.jsonl"  # all that were found, so that a run goes on where the last one stopped
 _WARNING = (
     "\n\n## Rehydrated copy\n\nDo not pass this copy on: the rows whose `text_included` is false"
     " have had their text rebuilt from the papers, under no licence to share it.\n"
@@ -69,11 +68,11 @@ def rehydrate(
     outcome = Rehydrated(folder=str(target))
     try:
         _claim(target, dataset)
-        found, causes = _found_before(target / _QUOTES), dict[str, str]()
+        found, causes = _found_before(target / FOUND_QUOTES), dict[str, str]()
         lacking = {p: [q for q in own if q.sha256 not in found] for p, own in wanted.items()}
         lacking = {paper: quotes for paper, quotes in lacking.items() if quotes}
         causes |= {paper.link: "the run stopped before its paper" for paper in lacking}
-        with outcome.noting_a_stop(), (target / _QUOTES).open("a", encoding="ascii") as log:
+        with outcome.noting_a_stop(), (target / FOUND_QUOTES).open("a", encoding="ascii") as log:
             for paper, quotes, cause in _read_all(lacking, papers, settings, outcome, on_step):
                 found |= {sha256(quote): quote for quote in quotes}
                 causes[paper.link] = cause
@@ -90,10 +89,10 @@ def _claim(target: Path, dataset: Path) -> None:
     if not target.absolute().parent.is_dir():
         raise UsageError(f"the folder {target.parent} does not exist")
     is_free = not target.exists() or (target.is_dir() and not any(target.iterdir()))
-    if not (is_free or (target / _QUOTES).is_file()):
+    if not (is_free or (target / FOUND_QUOTES).is_file()):
         raise UsageError(f"{target} has files that would be overwritten; name another folder")
     target.mkdir(exist_ok=True)
-    (target / _QUOTES).touch()
+    (target / FOUND_QUOTES).touch()
     (target / "data").mkdir(exist_ok=True)
 
 
