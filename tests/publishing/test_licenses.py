@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pyarrow.parquet
 import pymupdf
 import pytest
 from helpers import QUESTIONS, ROOT, pdf, write_rows
@@ -90,3 +91,17 @@ def test_card_has_the_documented_error_rate():
     unsolved.mine("a.pdf")
     unsolved.export("set/")
     assert f"{1 - usable / judged:.0%} were not usable" in Path("set/README.md").read_text()
+
+
+def test_an_imported_claim_is_withheld_with_its_row():
+    claims = ["The bound was improved to seven by a sieve.", "partially solved"]
+    evidence = [{"url": "https://example.org/a", "claim": claim} for claim in claims]
+    rows = [
+        {"text": QUESTIONS[n], "paper_id": name, "license": name, "status_evidence": evidence}
+        for n, name in enumerate(["cc-by", "cc-by-nc"])
+    ]
+    unsolved.import_file(write_rows("rows.jsonl", rows))
+    unsolved.export("set/")
+    cells = pyarrow.parquet.read_table("set/data/train.parquet")["status_evidence"].to_pylist()
+    kept = [[item["claim"] for item in json.loads(cell)] for cell in cells]
+    assert kept == [claims, [None, "partially solved"]]

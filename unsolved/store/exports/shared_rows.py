@@ -20,6 +20,7 @@ _TEXTS = (
     "supplied_definitions",
 )
 _LOCAL = r"^(?:file://|/|[A-Za-z]:\\).*[/\\]"  # "/home/me/papers/"
+_VERDICT = "(may be |partially.)?solved|open|unknown"  # an import's claim may be a sentence
 _COUNTED = {
     "Subject": "taxonomy_level_1",
     "Status": "open_status",
@@ -64,14 +65,15 @@ def withhold(connection: Connection, allowed: Collection[str]) -> int:
             to_json(list_transform(TRY_CAST(status_evidence AS JSON[]), lambda item: json_object(
                 'title', item ->> 'title', 'url', regexp_replace(item ->> 'url', $local, ''),
                 'snippet', if(text_included AND {own}, item ->> 'snippet', NULL),
-                'claim', item ->> 'claim')))::VARCHAR AS status_evidence),
+                'claim', if(text_included OR regexp_full_match(item ->> 'claim', $verdict),
+                    item ->> 'claim', NULL))))::VARCHAR AS status_evidence),
             {_WHY} AS withheld_because
         FROM (SELECT *, rowid AS place, {LICENSE.format("license")} IN
             (SELECT {LICENSE.format("name")} FROM unnest($allowed::VARCHAR[]) t(name))
                 AS text_included
             FROM {ROWS})
         ORDER BY place""",
-        {"allowed": list(allowed), "local": _LOCAL},
+        {"allowed": list(allowed), "local": _LOCAL, "verdict": _VERDICT},
     )
     return int(value(connection, f"SELECT count(*) FROM {ROWS} WHERE text_included"))
 
