@@ -112,3 +112,11 @@ def test_damaged_dataset(withheld, command):
     assert [bool(row["self_contained_problem"]) for row in table("set-rehydrated")] == [0, 1, 0]
     file.write_text("version 1 of a pointer")
     assert "git lfs pull" in command("rehydrate", "set")[1]
+
+
+def test_a_dataset_that_was_saved_again_and_packed_on_a_mac(withheld, command):
+    # With no schema, as from pandas, an empty column gets the type null.
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(table("set")), "set/data/train.parquet")
+    Path("set/data/._train.parquet").write_bytes(b"\0\5\26\7")
+    assert command("rehydrate", "set")[0] == 0
+    assert texts(table("set-rehydrated")) == texts(withheld)

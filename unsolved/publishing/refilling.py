@@ -18,6 +18,13 @@ from unsolved.store.db.drafts import written
 _BATCH = 1000  # rows
 _TEXTS = ("original_question", "self_contained_problem", "context", "status_search_result")
 _NEEDED = {"id", "question_link", "text_included", "recipe", "status_evidence", *_TEXTS}
+_STRING = pyarrow.string()
+_TYPES = dict.fromkeys(_TEXTS, _STRING) | {
+    "context": pyarrow.list_(
+        pyarrow.struct({"term": _STRING, "page": pyarrow.int32(), "quote": _STRING})
+    ),
+    "supplied_definitions": pyarrow.list_(pyarrow.struct({"term": _STRING, "definition": _STRING})),
+}
 _REWORDED = "it is not in the paper's words: a model or a person wrote it"
 _UNLIKE = "what its recipe gives does not have the right hash"
 
@@ -33,7 +40,7 @@ class Gap:
 
 
 def data_files(dataset: Path) -> list[Path]:
-    files = sorted((dataset / "data").glob("*.parquet"))
+    files = sorted((dataset / "data").glob("[!.]*.parquet"))  # macOS adds "._train.parquet"
     if not files:
         raise UsageError(f"{dataset} is not a dataset folder: it has no data/*.parquet")
     ours = [file for file in files if {*_opened(file).schema_arrow.names} >= _NEEDED]
@@ -57,7 +64,7 @@ def refill(
     file: Path, target: Path, found: Mapping[str, str], causes: Mapping[str, str]
 ) -> tuple[int, int, list[Gap]]:
     """Count the rows and the withheld ones. `causes` tells by paper why a quote may be missing."""
-    schema, count, withheld, gaps = _opened(file).schema_arrow, 0, 0, []
+    schema, count, withheld, gaps = _schema(file), 0, 0, []
     with written(target) as draft, pyarrow.parquet.ParquetWriter(draft, schema) as writer:
         for rows in _batches(file):
             bare = [row for row in rows if not row["text_included"]]
@@ -65,6 +72,12 @@ def refill(
             count, withheld = count + len(rows), withheld + len(bare)
             writer.write_table(pyarrow.Table.from_pylist(rows, schema))
     return count, withheld, gaps
+
+
+def _schema(file: Path) -> pyarrow.Schema:
+    """Saved again by pandas, a column that was withheld from every row has lost its type."""
+    fields = _opened(file).schema_arrow
+    return pyarrow.schema((field.name, _TYPES.get(field.name, field.type)) for field in fields)
 
 
 def _fill(row: Row, found: Mapping[str, str], causes: Mapping[str, str]) -> Gap | None:
