@@ -84,6 +84,19 @@ def test_text_is_withheld_by_its_licence_everywhere(build, monkeypatch, tmp_path
     assert "Said to be solved: Question 1" in Path("out/feed.xml").read_text()
 
 
+def test_no_other_text_is_put_into_a_site_by_mistake(build, command):
+    add(QUESTIONS[1], license="cc-by-nc")
+    build()
+    for arguments, said in [
+        (["digest", "out/feed.xml"], "part of a site"),
+        (["export", "out/problems/index.html"], "part of a site"),
+        (["site", "."], "the store is there"),
+    ]:
+        status, printed = command(*arguments)
+        assert status == 2 and said in printed
+    assert "bridgeless" not in all_text() and not Path("index.html").exists()
+
+
 def test_building_again_replaces_only_its_own_files(build, command):
     gone, kept, solved = add(*QUESTIONS[:3], **OPEN)
     Path("out").mkdir()

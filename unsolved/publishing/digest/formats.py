@@ -12,6 +12,7 @@ from unsolved.publishing.documents import markdown
 from unsolved.publishing.entries import STATUS_NAMES
 from unsolved.publishing.markup import paragraphs_of
 from unsolved.publishing.pages import filled
+from unsolved.publishing.site.folder import refuse_if_ours
 from unsolved.records import UsageError
 from unsolved.store.db.drafts import written
 
@@ -27,6 +28,7 @@ def check(path: Path) -> None:
         raise UsageError(f"cannot write {path}: the folder {path.parent} does not exist")
     if path.is_dir():
         raise UsageError(f"cannot write {path}: it is a folder")
+    refuse_if_ours(path)
 
 
 def write(issue: Issue, path: Path) -> None:

@@ -9,6 +9,7 @@ from unsolved.publishing.documents import bibtex, markdown, tex
 from unsolved.publishing.documents.characters import UNKNOWN
 from unsolved.publishing.entries import Entry, by_subject
 from unsolved.publishing.pages import filled
+from unsolved.publishing.site.folder import refuse_if_ours
 from unsolved.store.db.drafts import written
 from unsolved.text.words import counted
 
@@ -29,6 +30,7 @@ _WRITERS: dict[str, Callable[[str, str, Sequence[Entry]], str]] = {
 
 def write(path: Path, entries: Sequence[Entry]) -> int:
     """Return how many formulas, commands and characters LaTeX will show as they were typed."""
+    refuse_if_ours(path)
     papers = len({one.paper.id for one in entries})
     summary = f"{counted(len(entries), 'problem')} from {counted(papers, 'source')}"
     text = _WRITERS[path.suffix.lower()](TITLE, summary, entries)

@@ -54,7 +54,7 @@ class Subject:
 
 
 def build(target: Path, settings: Settings, wanted: Filter, title: str, url: str | None) -> Built:
-    folder.check(target)
+    folder.check(target, settings.db)
     if url is not None and not (re.fullmatch(r"[^\s?#]+", url) and web_address(url)):
         raise UsageError(f"--url is {url!r}: it must start with http:// or https://, with no query")
     if not title.strip():

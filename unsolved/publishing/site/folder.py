@@ -12,7 +12,11 @@ from unsolved.records import StoppedError, UsageError
 _LIST = ".unsolved-site"  # the files that are ours to replace or remove
 
 
-def check(folder: Path) -> None:
+def check(folder: Path, store: Path) -> None:
+    if store.resolve().is_relative_to(folder.resolve()):
+        raise UsageError(
+            f"cannot build a site in {folder}: the store is there, and would be published with it"
+        )
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"cannot build a site in {folder}: it is a file")
     if not folder.absolute().parent.is_dir():
@@ -34,9 +38,22 @@ def write(folder: Path, files: Iterable[tuple[str, str | bytes]]) -> int:
     return len(drafts)
 
 
-def _install(folder: Path, drafts: dict[str, Path]) -> None:
+def refuse_if_ours(path: Path) -> None:
+    """Keep a digest or a document, which withholds no text, from replacing a site's file."""
+    whole = path.resolve()
+    if any(whole.relative_to(root).as_posix() in _listed(root) for root in whole.parents):
+        raise UsageError(
+            f"cannot write {path}: it is part of a site, and this would withhold no text"
+        )
+
+
+def _listed(folder: Path) -> set[str]:
     listed = folder / _LIST
-    ours = set(listed.read_text(errors="replace").split() if listed.exists() else ())
+    return set(listed.read_text(errors="replace").split() if listed.exists() else ())
+
+
+def _install(folder: Path, drafts: dict[str, Path]) -> None:
+    listed, ours = folder / _LIST, _listed(folder)
     if taken := [name for name in drafts.keys() - ours if (folder / name).exists()]:
         raise UsageError(f"cannot build a site in {folder}: its {min(taken)} would be overwritten")
     # First, so that the next build can clear up after one that was killed.
