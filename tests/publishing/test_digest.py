@@ -129,3 +129,17 @@ def test_a_digest_that_fails_leaves_the_news_unread(command, digest):
         assert status == 2 and said in printed
     Path("unsolved.toml").unlink()
     assert listed(digest()) == ids
+
+
+def test_a_reopened_problem_is_a_new_entry_of_the_feed(digest):
+    (key,) = add(QUESTIONS[0])
+    digest("d.xml")
+    for status in ("solved", "open"):
+        decide("edit", key, status=status)
+        digest("d.xml")
+    titles = [title.text for title in ElementTree.parse("d.xml").findall("entry/title", ATOM)]
+    assert [title.split(",")[0] for title in titles] == [
+        "Now open: Problem",
+        "Now solved: Problem",
+        "Problem",
+    ]

@@ -42,7 +42,7 @@ class Item:
 
 
 def element(item: Item, url: str | None, categories: Sequence[str] = ()) -> Element:
-    """Each status has an id of its own, so that a feed reader shows a change as unread."""
+    """Each change has an id of its own, so that a feed reader shows it as unread."""
     one, news = item.entry, item.news
     lead = ""
     if not news.is_new:
@@ -50,7 +50,7 @@ def element(item: Item, url: str | None, categories: Sequence[str] = ()) -> Elem
         lead = f"{'Said to be' if news.proposed_status else 'Now'} {status}: "
     content = filled("feed_entry.html", one=one, change=item.change)
     return _E.entry(
-        _E.id(_urn(f"{one.id} {news.status} {news.proposed_status}")),
+        _E.id(_urn(f"{one.id} {news.status} {news.proposed_status} {item.change}")),
         _E.title(_plain(f"{lead}{one.heading}, in {one.paper.title}")),
         _E.updated(_time(news.happened_at)),
         *(_E.author(_E.name(_plain(name))) for name in one.paper.authors),
