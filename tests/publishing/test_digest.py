@@ -143,3 +143,11 @@ def test_a_reopened_problem_is_a_new_entry_of_the_feed(digest):
         "Now solved: Problem",
         "Problem",
     ]
+
+
+def test_a_doubtful_problem_that_the_limit_left_out_comes_up_when_accepted(digest):
+    ids = add(*RANDOM, review_reasons=["undefined_term"])
+    printed = digest("--interest", "random graphs", "--limit", "1")
+    assert listed(printed) == ids[:1] and "1 waits for review" in printed
+    decide("accept", ids[1])
+    assert listed(digest()) == ids[1:]

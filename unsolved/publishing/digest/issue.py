@@ -50,15 +50,18 @@ def gather(
         ids = [key for key in word_search.ranked(connection, wanted, "", _ALL) if key in found]
     ranking = rank(settings, interests, ids)
     placed = {key for own in ranking.by_interest.values() for key in own}
-    # A doubtful problem is worth a reader's time only if it is near an interest. The rest stay
-    # unread, and so come up when they are accepted.
+    # A doubtful problem is worth a reader's time only if it is near an interest. Those that are
+    # not listed stay unread, and so come up when they are accepted.
     doubtful = (key for key in ids if found[key].is_new and found[key].state is not State.ACCEPTED)
-    waiting = set() if wanted.states else set(doubtful) - placed
-    ids = [key for key in ids if key not in waiting]
+    waiting = set() if wanted.states else set(doubtful)
     groups = list(ranking.by_interest.items())
-    groups.append(("Everything else" if interests else "", [k for k in ids if k not in placed]))
+    rest = [key for key in ids if key not in placed and key not in waiting]
+    groups.append(("Everything else" if interests else "", rest))
     listed = [_listed([found[key] for key in own], limit) for _, own in groups]
     among = [item.problem_id for own in listed for item in own]
+    waiting -= set(among)
+    ids = [key for key in ids if key not in waiting]
+    groups = [(name, [key for key in own if key not in waiting]) for name, own in groups]
     with transaction(settings) as connection:
         query = filters.records(
             Filter(), "problem_id IN (SELECT unnest($all::VARCHAR[]))", all=among
