@@ -58,6 +58,8 @@ def test_text_comes_back_from_the_quoted_version(withheld, command, services):
     assert command("rehydrate", "set")[0] == 0
     assert texts(table("set-rehydrated")) == texts(withheld)
     assert len(services.asked("2603.00001v1")) == 2  # its PDF and its TeX, in the first run
+    status, printed = command("export", "set-rehydrated/")
+    assert status == 2 and "holds withheld text" in printed
     assert "Do not pass this copy on" in Path("set-rehydrated/README.md").read_text()
     assert {row["original_question"] for row in table("set")} == {None}
     for wrong in (["set", "set/full"], ["set", "."], ["nothing"], ["set", "--papers", "none"]):
@@ -110,3 +112,11 @@ def test_damaged_dataset(withheld, command):
     assert [bool(row["self_contained_problem"]) for row in table("set-rehydrated")] == [0, 1, 0]
     file.write_text("version 1 of a pointer")
     assert "git lfs pull" in command("rehydrate", "set")[1]
+
+
+def test_a_dataset_that_was_saved_again_and_packed_on_a_mac(withheld, command):
+    # With no schema, as from pandas, an empty column gets the type null.
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(table("set")), "set/data/train.parquet")
+    Path("set/data/._train.parquet").write_bytes(b"\0\5\26\7")
+    assert command("rehydrate", "set")[0] == 0
+    assert texts(table("set-rehydrated")) == texts(withheld)
