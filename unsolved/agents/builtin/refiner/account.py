@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 from unsolved.agents.builtin.learned.scorer import Case, Scorer
 from unsolved.agents.builtin.learned.weights import Weights
@@ -25,13 +27,17 @@ _NEGLIGIBLE = 0.08  # a chance of being needed below which nothing is looked up
 class Entry:
     lean: Lean
     needed: float  # the chance that a reader must be told
-    explained_by: dict[Sentence, float]  # the chance that each would tell it
+    options: frozenset[Sentence]  # that may tell it
+    rank: Callable[[], dict[Sentence, float]]  # put off, since most leans' options never matter
+
+    @cached_property
+    def explained_by(self) -> dict[Sentence, float]:
+        """Return the chance that each option would tell it."""
+        return self.rank()
 
     def met(self, quoted: set[Sentence]) -> float:
         """Return the chance that some sentences explain it, were it needed."""
-        return max(
-            (c for sentence, c in self.explained_by.items() if sentence in quoted), default=0
-        )
+        return max((self.explained_by[sentence] for sentence in self.options & quoted), default=0)
 
 
 class Account:
@@ -72,14 +78,18 @@ class Account:
         ]
 
     def _entry(self, lean: Lean, needed: float) -> Entry:
-        chances = self.explanations(lean)
+        uses, rank = options(self._words, lean, self.question), self._ranked
         if not lean.symbol and self._weights.lexicon.is_everyday(lean.key) and needed < _OWN_TERM:
-            return Entry(lean, needed / 4, chances)
-        if not self._is_own_term(lean):
-            return Entry(lean, needed, chances)
+            needed /= 4
+        elif self._is_own_term(lean):
+            needed, rank = max(needed, _OWN_TERM), self._ranked_with_floors
+        sentences = frozenset(use.sentence for use in uses)
+        return Entry(lean, needed, sentences, partial(rank, lean, uses))
+
+    def _ranked_with_floors(self, lean: Lean, uses: list[Lean]) -> dict[Sentence, float]:
+        chances = self._ranked(lean, uses)
         signed = (use.sentence for use in self._words.uses(lean) if self._words.sign(use) >= 1)
-        floors = {s: max(chances[s], _OWN_TERM / 2) for s in signed if s in chances}
-        return Entry(lean, max(needed, _OWN_TERM), chances | floors)
+        return chances | {s: max(chances[s], _OWN_TERM / 2) for s in signed if s in chances}
 
     def _is_own_term(self, lean: Lean) -> bool:
         """Tell a word of the question that no other author uses, and that the paper explains."""
@@ -113,7 +123,9 @@ class Account:
         return scorer.chances([Case({**c.values, **usage}, c.words) for c, usage in pairs])
 
     def explanations(self, lean: Lean) -> dict[Sentence, float]:
-        uses = options(self._words, lean, self.question)
+        return self._ranked(lean, options(self._words, lean, self.question))
+
+    def _ranked(self, lean: Lean, uses: list[Lean]) -> dict[Sentence, float]:
         cases = passage_cases(self._words, lean, uses, self.question)
         chances = self._weights.explains.chances(cases)
         return {use.sentence: chance for use, chance in zip(uses, chances, strict=True)}

@@ -77,7 +77,9 @@ class Gatherer:
             yield from references.labelled(self._paper, passage)
         served: list[Entry] = []
         for entry in account.entries(passage):
-            if not entry.explained_by or any(entry.lean.overlaps(e.lean) for e in served):
+            if entry.needed < _WORTH[depth]:
+                break
+            if not entry.options or any(entry.lean.overlaps(e.lean) for e in served):
                 continue
             best, chance = max(entry.explained_by.items(), key=lambda pair: pair[1])
             if chance >= _PLAUSIBLE and entry.needed * chance >= _WORTH[depth]:
