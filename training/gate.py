@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 from scipy.stats import beta
 
 from training.invented import plain_verdicts
 from training.trials import Trial, Verdict
+from unsolved.agents.builtin.learned.logistic import fit
 from unsolved.records import Calibration
 
 USABLE_SHARE = 0.85  # of the accepted records that is wanted,
@@ -64,15 +63,6 @@ def _fitted(trials: Sequence[Trial]) -> Calibration:
     table = np.array([[1, not v.is_audited, *map(v.measures.get, names)] for v in verdicts], float)
     answers = np.array([verdict.is_usable for verdict in verdicts], float)
     shares = np.array([1 if verdict.is_audited else _LABEL_WEIGHT for verdict in verdicts])
-
-    def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = table @ weights
-        loss = (
-            shares @ (np.logaddexp(0, logits) - answers * logits) + _PENALTY * weights @ weights / 2
-        )
-        return loss, table.T @ (shares * (expit(logits) - answers)) + _PENALTY * weights
-
     bounds = [(None, None if name in ("", *_EITHER_WAY) else 0) for name in ("", "", *names)]
-    best = minimize(cost, np.zeros(table.shape[1]), jac=True, bounds=bounds).x
-    bias, _, *weights = (round(float(weight), 3) for weight in best)
+    bias, _, *weights = fit(table, answers, np.zeros(table.shape[1]), _PENALTY, shares, bounds)
     return Calibration(bias, dict(zip(names, weights, strict=True)), 1)

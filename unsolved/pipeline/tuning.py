@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 
+from unsolved.agents.builtin.learned.logistic import fit
 from unsolved.agents.gate import shipped_calibration
 from unsolved.records import Calibration, UsageError
 from unsolved.settings import Settings
@@ -66,13 +65,7 @@ def _refitted(start: Calibration, judged: Sequence[Judged]) -> Calibration:
     table = np.array([[1, *(j.measures.get(name, 0) for name in start.weights)] for j in judged])
     answers = np.array([j.is_usable for j in judged], dtype=float)
     first = np.array([start.bias, *start.weights.values()])
-
-    def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits, moved = table @ weights, weights - first
-        loss = np.sum(np.logaddexp(0, logits) - answers * logits) + _PULL * moved @ moved / 2
-        return loss, table.T @ (expit(logits) - answers) + _PULL * moved
-
-    bias, *weights = (round(float(w), 3) for w in minimize(cost, first, jac=True).x)
+    bias, *weights = fit(table, answers, first, _PULL)
     return replace(start, bias=bias, weights=dict(zip(start.weights, weights, strict=True)))
 
 
