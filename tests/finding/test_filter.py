@@ -43,6 +43,15 @@ def test_each_part(ids, settings):
             assert " ".join(found) == keys, wanted
 
 
+def test_a_paper_by_a_plainly_typed_title_or_a_completed_path(ids, settings):
+    with transaction(settings) as store:
+        store.execute("""UPDATE works SET title = 'On Erdős–Łuczak degrees' WHERE id = 'degrees';
+            CREATE TEMP TABLE readings AS SELECT 'degrees' AS work_id, '/a/b/c.pdf' AS source""")
+        for paper in ("Erdos-Luczak", "erdős–łuczak", "./b/c.pdf"):
+            found = rows(store, *filters.problems(Filter(paper=paper)))
+            assert [row["source_id"] for row in found] == ["graph"], paper
+
+
 def test_codes_stand_for_subjects_that_exist():
     topics = word_list("unsolved.agents", "subjects.txt")
     known = {*FIELDS, *(topic.split(" / ")[1] for topic in topics)}

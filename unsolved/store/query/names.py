@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 import re
+from functools import reduce
 
 from unsolved.text.search_terms import UNACCENTED, folded
 
-_FOLDED = "translate(lower(strip_accents({})), '‐‑‒–—−’', '------''')"
+_UNACCENTED = reduce(
+    lambda text, pair: f"replace({text}, '{pair[0]}', '{pair[1]}')",
+    UNACCENTED.items(),
+    "lower(strip_accents({}))",
+)
+_FOLDED = f"translate({_UNACCENTED}, '‐‑‒–—−’', '------''')"
 _TITLE = rf"regexp_replace(regexp_replace({_FOLDED}, '-+', '-', 'g'), '\s+', ' ', 'g')"
 # What stands round "1312.1278" in "arXiv:1312.1278v1 [math.CO]" or an address; and other ids alike.
 _BEFORE_AN_ID = (
@@ -32,7 +38,7 @@ NAMED_WORKS = rf"""SELECT id FROM works
     WHERE id IN ({works_with_id("paper")})
     OR contains({_TITLE.format("title")}, {_TITLE.format("$paper")})
     OR id IN (SELECT work_id FROM readings
-        WHERE ends_with('/' || lower(source), '/' || lower($paper))
+        WHERE ends_with('/' || lower(source), '/' || regexp_replace(lower($paper), '^\./', ''))
         OR source = $paper
         OR regexp_replace(parse_filename(lower(source)), '(\.[a-z]+)+$', '') = lower($paper))"""
 
@@ -48,9 +54,7 @@ def by_author(author: str, parameter: str) -> tuple[str, dict[str, object]]:
     patterns = [
         rf"\b{name}" if len(name) == 1 else rf"\b({name}|{name[0]})\b" for name in firsts[:1]
     ]
-    name = "lower(strip_accents(author))"
-    for letter, plain in UNACCENTED.items():
-        name = f"replace({name}, '{letter}', '{plain}')"
+    name = _UNACCENTED.format("author")
     tests = [rf"(^|\PL){surname}(\PL|$)", *patterns]
     matches = " AND ".join(f"regexp_matches({name}, ${parameter}_{n})" for n in range(len(tests)))
     found = f"len(list_filter(authors, lambda author: {matches})) > 0"
