@@ -24,7 +24,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, SettingsConfigDict, TomlConfigSettingsSource
 from pydantic_settings import PydanticBaseSettingsSource as Source
 
-from unsolved.records import LIMITS, Limits, Role, UsageError
+from unsolved.records import LIMITS, Limits, Role, UnreadableError, UsageError
 from unsolved.text.encoding import decode
 
 _ASSUMED_PRICES = (5.0, 25.0)  # high, so that a budget errs on the safe side
@@ -32,7 +32,10 @@ _ASSUMED_PRICES = (5.0, 25.0)  # high, so that a budget errs on the safe side
 
 class _Toml(TomlConfigSettingsSource):
     def _read_file(self, file_path: Path | Traversable) -> dict[str, Any]:
-        return tomllib.loads(decode(file_path.read_bytes()))  # as Notepad saves it, too
+        try:
+            return tomllib.loads(decode(file_path.read_bytes()))  # as Notepad saves it, too
+        except (OSError, UnreadableError) as error:
+            raise UsageError(f"unsolved.toml cannot be read: {error}") from None
 
 
 def _json(value: Any) -> Any:
@@ -247,7 +250,9 @@ def load_settings(**flags: Any) -> Settings:
     try:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"unsolved.toml is not valid TOML: {error}") from None
+        is_escape = re.match("Unescaped|Invalid hex", str(error))
+        hint = "; put LaTeX or a Windows path in 'single quotes'" if is_escape else ""
+        raise UsageError(f"unsolved.toml is not valid TOML: {error}{hint}") from None
     except ValidationError as error:
         raise UsageError("; ".join(map(_explained, error.errors()))) from None
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 from bs4 import BeautifulSoup
-from helpers import QUESTIONS
+from helpers import QUESTIONS, write_rows
 from published import add, answer, decide, pose
 
 import unsolved
@@ -151,3 +151,16 @@ def test_a_doubtful_problem_that_the_limit_left_out_comes_up_when_accepted(diges
     assert listed(printed) == ids[:1] and "1 waits for review" in printed
     decide("accept", ids[1])
     assert listed(digest()) == ids[1:]
+
+
+def test_latex_between_double_quotes_and_a_binary_file_are_named(command):
+    unsolved.import_file(write_rows("one.jsonl", [{"text": "Is every knot slice?"}]))
+    for text, status, said in (
+        (r'"$\theta$"', 0, "lost its backslash"),
+        (r'"$\frac12$"', 0, "lost its backslash"),
+        (r'"$\zeta$"', 2, "single quotes"),
+        ("\0\1\0\0\0" * 99, 2, "unsolved.toml"),
+    ):
+        Path("unsolved.toml").write_text(f"[interests.mine]\ntext = {text}\n")
+        found, printed = command("digest", "--added-since", "2999-01-01")
+        assert (found, said in printed) == (status, True), text

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from unsolved.records import UsageError
 from unsolved.settings import Interest, Settings
 from unsolved.store.db.connection import Connection, transaction
+from unsolved.store.imports.backslashes import lost_command
 from unsolved.store.problems import vectors
 from unsolved.store.query import misses, queries, word_search
 from unsolved.store.query.filters import ANY, Filter
@@ -42,7 +43,10 @@ def rank(settings: Settings, interests: Mapping[str, Interest], ids: Sequence[st
         warnings = [
             f"in the interest {name!r}, {warning}"
             for name, interest in interests.items()
-            for warning in misses.warnings_for(connection, Filter(interest.subjects))
+            for warning in (
+                *misses.warnings_for(connection, Filter(interest.subjects)),
+                *_lost_backslashes(interest),
+            )
         ]
         bonuses = {name: _bonuses(connection, interest) for name, interest in interests.items()}
         probes = {name: _probes(connection, name, own) for name, own in interests.items()}
@@ -60,6 +64,13 @@ def rank(settings: Settings, interests: Mapping[str, Interest], ids: Sequence[st
     return Ranking(
         {name: [ids[at] for _, at in sorted(own)] for name, own in found.items()}, warnings
     )
+
+
+def _lost_backslashes(interest: Interest) -> Iterator[str]:
+    r"""Between double quotes, TOML reads "\theta" as a tab and "heta"."""
+    for text in (*interest.text, *interest.examples):
+        if lost_command(text) or re.search("[\b\f][a-z]", text):
+            yield f"a command in {text[:60]!r} has lost its backslash; put LaTeX in 'single quotes'"
 
 
 def _bonuses(connection: Connection, interest: Interest) -> dict[str, float]:
