@@ -9,6 +9,7 @@ from services import LICENCE
 
 import unsolved
 from unsolved.publishing import card
+from unsolved.store.db.connection import transaction
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -105,3 +106,11 @@ def test_an_imported_claim_is_withheld_with_its_row():
     cells = pyarrow.parquet.read_table("set/data/train.parquet")["status_evidence"].to_pylist()
     kept = [[item["claim"] for item in json.loads(cell)] for cell in cells]
     assert kept == [claims, [None, "partially solved"]]
+
+
+def test_a_named_work_with_no_problems_is_accounted_for(command, settings):
+    unsolved.import_file(write_rows("one.jsonl", [{"text": "Is every knot slice?"}]))
+    with transaction(settings) as store:
+        store.execute("INSERT INTO works (id, is_paper) VALUES ('bare', true)")
+    status, printed = command("license", "bare", "--set", "cc0")
+    assert (status, "bare has no problems" in printed) == (0, True)

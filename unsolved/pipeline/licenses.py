@@ -72,6 +72,8 @@ def manage(
         elif undo and work_ids:
             licenses.undeclare(connection, work_ids)
         outcome.works = licenses.listed(connection, work_ids)
+    unlisted = set(work_ids or ()) - {work.id for work in outcome.works}
+    outcome.notices += [f"{key} has no problems, so it is not listed" for key in sorted(unlisted)]
     return outcome
 
 
