@@ -28,6 +28,7 @@ def test_each_part(ids, settings):
         (Filter(authors=["guth"]), "ring"),
         (Filter(authors=["Guth, L."]), "ring"),
         (Filter(authors=["Mary Guth"]), ""),
+        (Filter(authors=["G. Guth"]), ""),
         (Filter(authors=["Paul Erdos", "luczak"]), "colouring ring"),
         (Filter(authors=["(.*"]), ""),
         (Filter(ids=[ids["ring"][:6].upper(), "union"]), "ring union"),

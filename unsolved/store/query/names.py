@@ -56,6 +56,10 @@ def by_author(author: str, parameter: str) -> tuple[str, dict[str, object]]:
     ]
     name = _UNACCENTED.format("author")
     tests = [rf"(^|\PL){surname}(\PL|$)", *patterns]
-    matches = " AND ".join(f"regexp_matches({name}, ${parameter}_{n})" for n in range(len(tests)))
+    # The given name is sought beside the surname, or "W. Wang" would find every Wang.
+    texts = name, f"regexp_replace({name}, ${parameter}_0, ' ')"
+    matches = " AND ".join(
+        f"regexp_matches({texts[n]}, ${parameter}_{n})" for n in range(len(tests))
+    )
     found = f"len(list_filter(authors, lambda author: {matches})) > 0"
     return found, {f"{parameter}_{n}": test for n, test in enumerate(tests)}
