@@ -28,6 +28,7 @@ def test_each_part(ids, settings):
         (Filter(authors=["guth"]), "ring"),
         (Filter(authors=["Guth, L."]), "ring"),
         (Filter(authors=["Mary Guth"]), ""),
+        (Filter(authors=["G. Guth"]), ""),
         (Filter(authors=["Paul Erdos", "luczak"]), "colouring ring"),
         (Filter(authors=["(.*"]), ""),
         (Filter(ids=[ids["ring"][:6].upper(), "union"]), "ring union"),
@@ -41,6 +42,15 @@ def test_each_part(ids, settings):
         for wanted, keys in cases:
             found = sorted(row["source_id"] for row in rows(store, *filters.problems(wanted)))
             assert " ".join(found) == keys, wanted
+
+
+def test_a_paper_by_a_plainly_typed_title_or_a_completed_path(ids, settings):
+    with transaction(settings) as store:
+        store.execute("""UPDATE works SET title = 'On Erdős–Łuczak degrees' WHERE id = 'degrees';
+            CREATE TEMP TABLE readings AS SELECT 'degrees' AS work_id, '/a/b/c.pdf' AS source""")
+        for paper in ("Erdos-Luczak", "erdős–łuczak", "./b/c.pdf"):
+            found = rows(store, *filters.problems(Filter(paper=paper)))
+            assert [row["source_id"] for row in found] == ["graph"], paper
 
 
 def test_codes_stand_for_subjects_that_exist():
