@@ -27,6 +27,8 @@ def test_each_part(ids, settings):
         (Filter(subjects=["math.A"]), ""),
         (Filter(authors=["guth"]), "ring"),
         (Filter(authors=["Guth, L."]), "ring"),
+        (Filter(authors=["Guth L."]), "ring"),
+        (Filter(authors=["Guth LD"]), "ring"),
         (Filter(authors=["Mary Guth"]), ""),
         (Filter(authors=["G. Guth"]), ""),
         (Filter(authors=["Paul Erdos", "luczak"]), "colouring ring"),
@@ -42,6 +44,10 @@ def test_each_part(ids, settings):
         for wanted, keys in cases:
             found = sorted(row["source_id"] for row in rows(store, *filters.problems(wanted)))
             assert " ".join(found) == keys, wanted
+
+
+def test_an_imported_row_is_shown_by_its_own_id(ids):
+    assert unsolved.problem("ring")["id"] == ids["ring"]
 
 
 def test_a_paper_by_a_plainly_typed_title_or_a_completed_path(ids, settings):

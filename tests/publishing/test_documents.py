@@ -208,3 +208,11 @@ def test_any_text_gives_only_known_commands(pieces):
 def test_wrong_exports_are_refused(command, arguments, said):
     status, printed = command("export", *arguments)
     assert status == 2 and said in printed
+
+
+@pytest.mark.usefixtures("in_process")
+def test_bibtex_does_not_take_junior_for_a_surname():
+    row = {"text": QUESTIONS[0], "title": "Cycles", "authors": ["Ann B. Writer Jr.", "Bo Li"]}
+    unsolved.import_file(write_rows("rows.jsonl", [row]))
+    unsolved.export("list.bib", everything=True)
+    assert "{Writer, Jr., Ann B. and Bo Li}" in Path("list.bib").read_text()

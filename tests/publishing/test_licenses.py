@@ -10,6 +10,7 @@ from services import LICENCE
 import unsolved
 from unsolved.publishing import card
 from unsolved.store.db.connection import transaction
+from unsolved.store.works.licenses import short_names
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -114,3 +115,8 @@ def test_a_named_work_with_no_problems_is_accounted_for(command, settings):
         store.execute("INSERT INTO works (id, is_paper) VALUES ('bare', true)")
     status, printed = command("license", "bare", "--set", "cc0")
     assert (status, "bare has no problems" in printed) == (0, True)
+
+
+def test_a_licence_may_be_named_as_its_deed_does():
+    typed = ["CC BY-SA 4.0 International", "CC0 1.0 Universal", "CC BY 3.0 Unported"]
+    assert short_names(typed) == ["cc-by-sa", "cc0", "cc-by"]

@@ -176,6 +176,11 @@ def test_source_of_another_paper_is_not_used():
     assert "PDF alone" in doc.notices[0]
 
 
+def test_a_star_for_thanks_is_no_part_of_a_title(shared):
+    title = document(shared / "corpus/train/docs/1307.4910.pdf").metadata.title
+    assert title.endswith("Cellular Automata")
+
+
 def test_real_papers_with_wrong_maps_give_their_symbols(shared):
     text = " ".join(b.text for b in document(shared / "corpus/docs/quant-hilbert.pdf").blocks[:12])
     assert all(command in text for command in (r"\subseteq", r"\geq", r"\ll"))

@@ -13,6 +13,7 @@ from unsolved.publishing.documents.tex_text import address, line
 from unsolved.publishing.entries import Entry, Paper, grouped
 
 _MOST_COMMAS = 2  # as in "Last, Jr, First"
+_JUNIOR = re.compile(r"([^,]+) ([^\s,]+),? ([JS]r\.?|I{2,3})")  # "John Smith Jr."
 
 
 def document(title: str, summary: str, entries: Sequence[Entry]) -> str:
@@ -65,6 +66,8 @@ def _latex(text: str) -> str:
 
 
 def _author(name: str) -> str:
+    if junior := _JUNIOR.fullmatch(name):
+        name = junior.expand(r"\2, \3, \1")
     is_odd = name.count(",") > _MOST_COMMAS or re.search(r"(?i)\band\b|,$|^\W*$", name)
     return f"{{{_latex(name)}}}" if is_odd else _latex(name)
 

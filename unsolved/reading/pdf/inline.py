@@ -35,7 +35,7 @@ _LITTLE_WORDS = {
     "for",
     "the",
 }
-_FOOTNOTE_MARKS = set("0123456789∗*†‡,")
+_FOOTNOTE_MARKS = set("0123456789∗*⋆†‡,")
 
 
 class Role(Enum):

@@ -17,7 +17,8 @@ from unsolved.text.search_terms import terms_in
 LICENSE = r"""regexp_replace(regexp_replace(regexp_replace(regexp_replace(regexp_replace(
     replace(lower(coalesce({}, 'unknown')), ' ', '-'),
     '.*creativecommons\.org/licenses/([a-z-]+).*', 'cc-\1'), '.*publicdomain/zero.*', 'cc0'),
-    '.*publicdomain.*', 'public-domain'), '.*arxiv\.org/licenses/.*', 'arxiv'), '-\d\.\d$', '')"""
+    '.*publicdomain.*', 'public-domain'), '.*arxiv\.org/licenses/.*', 'arxiv'),
+    '-\d\.\d(-(international|universal|unported|generic))?$', '')"""
 IS_PENDING = "problem_id IN (SELECT problem_id FROM pending_changes)"
 # DuckDB uses a table's index only for a condition that stands alone; the offset keeps others out.
 _AMONG = "IN (SELECT unnest($among::VARCHAR[])) OFFSET 0"

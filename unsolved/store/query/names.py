@@ -20,6 +20,7 @@ _BEFORE_AN_ID = (
     r"|(arxiv|doi|zbl|zbmath)(: ?| ))?(10\.48550/arxiv\.)?"
 )
 _AFTER_AN_ID = r"(v\d+)?(\.pdf)?/?( ?\[.*\])?$"
+_INITIALS_LAST = re.compile(r"([^,]*[a-z]),? ((?:[A-Z][.\s-]*){1,3})")  # "Serre JP", "Guth L."
 
 
 def works_with_id(parameter: str) -> str:
@@ -49,6 +50,8 @@ def may_be_an_id(query: str) -> bool:
 
 def by_author(author: str, parameter: str) -> tuple[str, dict[str, object]]:
     """Match the surname as a whole word, and each given name in full or as an initial."""
+    if turned := _INITIALS_LAST.fullmatch(author.strip()):
+        author = f"{turned[1]}, {turned[2][0]}"
     family, comma, given = folded(author).partition(",")
     *firsts, surname = re.findall(r"\w+", f"{given} {family}" if comma else family) or ["$^"]
     patterns = [

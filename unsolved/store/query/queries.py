@@ -64,10 +64,12 @@ def records_of(connection: Connection, ids: Sequence[str]) -> list[Row]:
 
 
 def whole_id(connection: Connection, start: str) -> str:
-    """Return the id that is given, or the only one that starts so."""
+    """Return the id that is given, or the only one that starts so; else an import's own."""
     query = """SELECT problem_id FROM states WHERE starts_with(lower(problem_id), lower($1))
         ORDER BY problem_id <> $1, problem_id LIMIT 2"""
     found = [str(row["problem_id"]) for row in rows(connection, query, start.strip())]
+    imported = "SELECT id FROM problems SEMI JOIN states ON id = problem_id WHERE source_id = ?"
+    found = found or [str(row["id"]) for row in rows(connection, imported, start.strip())]
     if len(found) != 1 and start not in found:
         subject = "several problems have" if found else "no problem has"
         raise UsageError(f"{subject} an id that starts {start!r}")
