@@ -92,4 +92,5 @@ def in_process(monkeypatch, own_folder):
     """Read and embed here: a test of many short runs would spend its time starting workers."""
     monkeypatch.setenv("UNSOLVED_EMBEDDING_DEVICE", "cpu")
     monkeypatch.setenv("UNSOLVED_WORKERS", "1")
+    monkeypatch.setattr("unsolved.pipeline.workers.local.start_ahead", lambda: None)
     monkeypatch.setattr("unsolved.pipeline.workers.Workers.call", lambda _, task, *rest: task())

@@ -17,6 +17,7 @@ from unsolved.llm.complaints import Kind, complaint_in, kind_of
 from unsolved.llm.requests import Request
 from unsolved.pipeline.model.driver import Driver
 from unsolved.records import Input, Role
+from unsolved.store.db.connection import transaction
 
 pytestmark = pytest.mark.slow
 
@@ -338,7 +339,8 @@ SHAPES = [
 @pytest.mark.parametrize("shape", SHAPES)
 def test_real_server_holds_a_model_to_each_schema(real_server, shape):
     """The request does not name the fields, so only the server's grammar can."""
-    client = Driver(unsolved.Settings(model="weak"), unsolved.Summary()).client
+    with transaction(settings := unsolved.Settings(model="weak"), create=True):
+        client = Driver(settings, unsolved.Summary()).client
     request = Request(Role.CRITIC, "weak", "Be brief.", (("user", "Say hello."),), shape, 16)
     opening = re.match(r'\s*\{\s*"(\w+)"', client.write("a test", request).answer)
     assert opening[1] in shape.model_fields

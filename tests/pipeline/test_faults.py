@@ -1,10 +1,9 @@
+import json
 import pickle
-import random
 import shutil
 import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import faults
@@ -18,7 +17,6 @@ OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"]
 
 
 @pytest.mark.slow
-@pytest.mark.timeout(1500)  # fifty processes, each started and then resumed
 def test_run_killed_at_fifty_points_ends_in_the_same_export(settings):
     shutil.copytree(EXAMPLES, "papers")
     Path("later").mkdir()
@@ -31,16 +29,10 @@ def test_run_killed_at_fifty_points_ends_in_the_same_export(settings):
     texts = [r[name] for r in records for name in ("original_question", "self_contained_problem")]
     Path("vectors.pickle").write_bytes(pickle.dumps(embed(texts, settings.embedding_model, "cpu")))
 
-    def run(db, turn=0, delay=0):
-        script = [sys.executable, ROOT / "tests/support/faults.py", db, str(turn), str(delay)]
-        return subprocess.run(script, stdout=subprocess.PIPE, timeout=400)
-
-    turns, chance = int(run("counted").stdout), random.Random(0)
-    points = [(f"db{n}", 1 + n * turns // 50, chance.uniform(0, 0.12)) for n in range(50)]
-    with ThreadPoolExecutor(2) as threads:
-        ends = list(threads.map(lambda point: run(*point).returncode, points))
-    assert ends == [-signal.SIGKILL] * 50
-    for db, turn, delay in points:
+    script = [sys.executable, ROOT / "tests/support/faults.py"]
+    points = json.loads(subprocess.check_output(script))
+    assert [end for *_, end in points] == [-signal.SIGKILL] * 50
+    for db, turn, delay, _ in points:
         export = Path(f"{db}.jsonl")
         assert not export.exists() or export.read_text() == clean
         faults.night(db)

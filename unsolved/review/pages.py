@@ -45,7 +45,8 @@ def find(desk: AtDesk, work: str, q: str) -> HTMLResponse:
     paper = sources.source_of(desk.settings, work).paper
     passages = Tools(paper, tuple).passages(q.strip(), most=12)
     found = [(paper.quote(passage), paper.span(passage)) for passage in passages]
-    return page("found.html", found=found, term=q.strip(), file=paper.document.file_hash)
+    file = paper.document.file_hash
+    return page("found.html", found=found, term=q.strip(), terms=terms_in(q), file=file)
 
 
 @router.get("/browse")

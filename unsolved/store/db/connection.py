@@ -7,7 +7,7 @@ import re
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.resources import files
 from typing import Any
@@ -16,6 +16,7 @@ import duckdb
 
 from unsolved.records import DamagedError, StoppedError, UsageError
 from unsolved.settings import Settings
+from unsolved.store.db.attachment import attached
 from unsolved.store.db.copies import copy_database
 from unsolved.store.db.drafts import draft_of, written
 
@@ -53,7 +54,8 @@ def opened(settings: Settings, create: bool = False, as_is: bool = False) -> Ite
     if not create and not settings.db.exists():
         raise UsageError(f"there is no store at {settings.db}; run `unsolved mine`, or pass --db")
     try:
-        with _ONE_THREAD, _connect(settings, create, as_is) as connection:
+        with _ONE_THREAD, ExitStack() as held:
+            connection = _connect(settings, create, as_is, held)
             # It draws on standard output. In Jupyter without widgets it is off and cannot be set.
             with suppress(duckdb.InvalidInputException):
                 connection.execute("SET enable_progress_bar = false")
@@ -103,7 +105,7 @@ def _create(settings: Settings) -> None:
         raise StoppedError(f"the store {settings.db} cannot be made: {error.strerror}") from error
 
 
-def _connect(settings: Settings, create: bool, as_is: bool) -> Connection:
+def _connect(settings: Settings, create: bool, as_is: bool, held: ExitStack) -> Connection:
     path, deadline = settings.db, time.monotonic() + settings.lock_wait
     if not path.absolute().parent.is_dir():
         raise UsageError(f"the store's folder {path.parent} does not exist")
@@ -117,10 +119,9 @@ def _connect(settings: Settings, create: bool, as_is: bool) -> Connection:
     read_only = not (os.access(path, os.W_OK) and os.access(path.absolute().parent, os.W_OK))
     if create and read_only:
         raise _read_only(settings)
-    config: dict[str, Any] = {"autoinstall_known_extensions": False}
     while True:
         try:
-            return duckdb.connect(path.absolute(), read_only or as_is, config)
+            return held.enter_context(attached(path, read_only or as_is))
         except duckdb.Error as error:
             if is_damage(error) or isinstance(
                 error, duckdb.SerializationException | duckdb.InternalException
