@@ -49,6 +49,7 @@ def test_wrong_usage_exits_2_with_its_cause(command, arguments, toml, cause):
     assert not Path("unsolved.duckdb").exists()
 
 
+@pytest.mark.slow
 def test_missing_model_stops_the_run_and_loses_nothing(command):
     Path("model").mkdir()
     status, printed = command("mine", EXAMPLES, "--embedding-model", "./model")

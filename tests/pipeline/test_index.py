@@ -71,6 +71,7 @@ def test_harmed_index_file_is_rebuilt(rebuilds, settings, harm):
     assert sum(pair["likeness"] == "same" for pair in unsolved.pairs()) == len(QUESTIONS)
 
 
+@pytest.mark.slow
 def test_another_embedding_model_compares_again_and_keeps_decisions(settings):
     add([*QUESTIONS[:2], *QUESTIONS[:2]])
     (first, _) = [(key, other) for key, state, other, _ in states() if state == "duplicate"]
@@ -111,6 +112,7 @@ def test_comparing_again_goes_on_where_it_was_stopped(monkeypatch):
     assert states() == states("clean")
 
 
+@pytest.mark.slow
 def test_documents_stored_together_are_stored_as_one_by_one():
     for number in range(5):
         write_questions(f"{number}.tex", *QUESTIONS[number : number + 2])

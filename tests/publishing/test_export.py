@@ -123,6 +123,7 @@ def test_release_lists_what_changed(corpus, command):
 
 
 @pytest.mark.parametrize("suffix", ["parquet", "jsonl", "csv"])
+@pytest.mark.slow
 def test_export_import_export_loses_nothing(suffix):
     title = "The frames of cubic graphs and their lengths"
     Path("early.pdf").write_bytes(pdf(title, "Ann Writer", f"Question 1. {QUESTIONS[5]}"))

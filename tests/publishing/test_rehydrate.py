@@ -59,7 +59,7 @@ def test_text_comes_back_from_the_quoted_version(withheld, command, services):
     assert texts(table("set-rehydrated")) == texts(withheld)
     assert len(services.asked("2603.00001v1")) == 2  # its PDF and its TeX, in the first run
     unsolved.mine("2603.00002")
-    status, printed = command("export", "set-rehydrated/")
+    status, printed = command("export", "set-rehydrated/", "--all")
     assert status == 2 and "holds withheld text" in printed
     assert "Do not pass this copy on" in Path("set-rehydrated/README.md").read_text()
     assert {row["original_question"] for row in table("set")} == {None}

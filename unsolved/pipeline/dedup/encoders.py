@@ -42,6 +42,7 @@ class OnnxEncoder:
         onnxruntime.disable_telemetry_events()  # Windows' own, which the variable leaves on
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") == "1")  # 0 is all
+        options.enable_mem_pattern = False  # it plans memory for each length of text
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(vocabulary)
