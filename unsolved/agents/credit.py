@@ -9,11 +9,14 @@ from unsolved.agents.bibliography import Bibliography
 from unsolved.agents.candidates import Candidate
 from unsolved.agents.paper import Paper
 from unsolved.records import Form
+from unsolved.text.words import STOP_WORDS
 
 _NOT_A_NAME = (
     r"(?!(?:The|This|That|These|A|An|In|It|We|He|She|They|Our|His|Her|Their|One|Main|Open|See|Is|Does"
     r"|If|For|As|And|But|Then|Thus|Some|Such|Both|Each|Here|Later|Recently|However|Moreover|Finally"
-    r"|Conjecture|Question|Problem|Theorem|Section|Folklore|Strong|Weak|Generali[sz]ed|Assuming|By|Under)\b)"
+    r"|Conjecture|Question|Problem|Theorem|Section|Folklore|Strong|Weak|Generali[sz]ed|Assuming|By|Under"
+    r"|Although|Though|While|Since|Because|When|Despite|Unlike|Like|Another|Other|Any|Every|No|Two"
+    r"|With|From|On|To|Of|Also|Hence|Therefore|Indeed|Note|Now|Next|So|Yet|What|Which|There)\b)"
 )
 # "van der Meer"
 _SURNAME = rf"(?:(?:[Vv]an|von|de|der|den) )*{_NOT_A_NAME}[A-ZÀ-ÞĀ-Ž][^\W\dA-Z]+(?:[A-Z][a-z]+)?"
@@ -39,16 +42,21 @@ SIGNED = re.compile(
     rf"^\((?:by )?({PEOPLE})\)\.? |(?<=[.?)$]) \(?((?:[A-Z][a-z]?\. ?)+{_SURNAME}"
     rf"(?:, {_PERSON})*)\)?\.?$"
 )
+_FUNCTION_WORD = rf"(?:{'|'.join(sorted(STOP_WORDS))}|our|their|his|her) "
 # "Miller–Sato conjecture"
 _NAME = re.compile(
-    rf"((?:{_NOT_A_NAME}[A-ZÀ-Þ][\w’']*[ –-]){{1,4}}?(?:[a-z-]+ ){{0,2}}?(?:[Cc]onjecture"
-    r"|[Hh]ypothesis))(?! \d)(?![a-z])"
+    rf"((?:{_NOT_A_NAME}[A-ZÀ-Þ][\w’']*[ –-]){{1,4}}?(?:(?!{_FUNCTION_WORD})[a-z-]+ ){{0,2}}?"
+    r"(?:[Cc]onjecture|[Hh]ypothesis))(?! \d)(?![a-z])"
+)
+# Words that place or praise any conjecture; and those who "conjecture" something.
+_NAMES_NONE = (
+    "following|above|next|previous|same|main|latter|first|second|more|general|original|weaker"
+    "|stronger|natural|obvious|corresponding|analogous|related|resulting|last|author"
 )
 # "the odd cycle conjecture"
 _DESCRIPTIVE_NAME = re.compile(
     r"\b[Tt]he (?:(?:original|stronger|famous|celebrated|so-called|well-known) )?"
-    r"((?:(?!following|above|next|previous|same|main|latter|first|second|more|general|original|weaker|stronger"
-    r"|(?:of|to|the|a|and|is|we|this|that|our)\b)[a-z-]+ ){1,3}conjecture)\b"
+    rf"((?:(?!{_NAMES_NONE}|{_FUNCTION_WORD})[a-z-]+ ){{1,3}}conjecture)\b"
 )
 # "the odd cycle conjecture, 1987"
 _NOTE_AS_NAME = re.compile(r"(?i)(?:the )?([\w’' –-]+ conjecture)\b.*")
