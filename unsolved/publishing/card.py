@@ -14,7 +14,7 @@ from unsolved.text.encoding import harmless
 from unsolved.text.words import counted
 
 MARK = "Made by `unsolved`"
-AUDIT = 32, 60  # the built-in engine's usable and audited records, as in docs/quality.md
+AUDIT = 30, 62  # the built-in engine's usable and audited records, as in docs/quality.md
 _USABLE = (
     "A usable record stands alone, is a real problem, is faithful to its paper and has the right"
     " status."
