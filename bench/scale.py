@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from typing import Any
 
 import scale_growth
@@ -81,7 +81,10 @@ def growth(papers: list[Path], folder: Path) -> None:
     if (notebook := papers[0].parents[1] / "docs/kourovka-20.pdf").exists():
         shapes.append(("pages of the Kourovka Notebook", scale_growth.pages_of(notebook), 15))
     for name, shape, count in shapes:
-        (few, some), (many, all_) = (apart(scale_growth.cost, shape(n * count)) for n in (1, 10))
+        # A short run swings most, so it is taken four times, round the long one.
+        costs = [apart(scale_growth.cost, shape(n * count)) for n in (1, 1, 10, 1, 1)]
+        (many, all_), some = costs.pop(2), costs[0][1]
+        few = mean(seconds for seconds, _ in costs)
         found = f", with {all_:,} problems against {some}" if some else ""
         at_most(f"Ten times {count:,} {name}{found}", many, few, 12)
     tars = (scale_mining.bulk_tar(papers[::3], copies, folder) for copies in (1, 10))
