@@ -42,3 +42,15 @@ def test_a_forked_process_can_use_the_store(settings):
     child.start()
     child.join(60)
     assert child.exitcode == 0
+
+
+def test_no_progress_bar_is_drawn_in_a_query_or_in_the_closing_checkpoint(settings):
+    count(settings)
+    script = """if True:  # DuckDB takes -c for a terminal session, and turns the bar on
+        from pathlib import Path
+        from unsolved.store.db import attachment
+        with attachment.attached(Path("unsolved.duckdb"), False) as connection:
+            for each in (connection, *attachment._attached.values()):
+                print(each.execute("SELECT current_setting('enable_progress_bar')").fetchone()[0])
+    """
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"False"] * 2

@@ -43,7 +43,7 @@ class Worker:
     def _serve(self, call: Call) -> None:
         self._send(_run(call))
         if call.limits:  # a file's bytes are few objects, so its cycles would wait long
-            gc.collect()
+            gc.collect(1)  # the oldest generation is mostly caches, and slow to go through
 
     def ask(self, asked: object) -> Any:
         number = next(self._numbers)

@@ -28,7 +28,7 @@ def attached(path: Path, read_only: bool) -> Iterator[Connection]:
     path = path.resolve()
     with ExitStack() as held:
         engine = _attached.get(path) or held.enter_context(_holding(path, read_only))
-        connection = held.enter_context(engine.cursor())
+        connection = held.enter_context(_quiet(engine.cursor()))
         connection.execute("USE store")
         yield connection
 
@@ -37,7 +37,7 @@ def attached(path: Path, read_only: bool) -> Iterator[Connection]:
 def _holding(path: Path, read_only: bool) -> Iterator[Connection]:
     started = time.monotonic()
     config = {"autoinstall_known_extensions": False, "temp_directory": f"{path}.tmp"}
-    engine = _idle.pop(path, None) or duckdb.connect(config={**config})
+    engine = _idle.pop(path, None) or _quiet(duckdb.connect(config={**config}))
     _idle.clear()
     try:
         quoted, mode = str(path).replace("'", "''"), "READ_ONLY" if read_only else "READ_WRITE"
@@ -52,3 +52,10 @@ def _holding(path: Path, read_only: bool) -> Iterator[Connection]:
         _attached.pop(path, None)
         if path not in _idle:
             engine.close()
+
+
+def _quiet(connection: Connection) -> Connection:
+    # It draws on standard output. In Jupyter without widgets it is off and cannot be set.
+    with suppress(duckdb.InvalidInputException):
+        connection.execute("SET enable_progress_bar = false")
+    return connection

@@ -7,7 +7,7 @@ import re
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from importlib.resources import files
 from typing import Any
@@ -56,9 +56,6 @@ def opened(settings: Settings, create: bool = False, as_is: bool = False) -> Ite
     try:
         with _ONE_THREAD, ExitStack() as held:
             connection = _connect(settings, create, as_is, held)
-            # It draws on standard output. In Jupyter without widgets it is off and cannot be set.
-            with suppress(duckdb.InvalidInputException):
-                connection.execute("SET enable_progress_bar = false")
             if not as_is:
                 _migrate(connection, settings)
             yield connection

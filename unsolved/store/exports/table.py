@@ -39,15 +39,9 @@ def check_target(path: Path, is_folder: bool, other_suffixes: tuple[str, ...] = 
 
 def query(wanted: Filter, everything: bool) -> filters.Query:
     """Return the records, and with them the gate's measures, which only a later import needs."""
-    also = filters.exported(wanted, everything)
-    (records, parameters), (chosen, _) = (
-        filters.records(wanted, also),
-        filters.problems(wanted, also),
-    )
     # An edited statement has no confidence, and is not the one that was measured.
-    measures = f"""SELECT if(confidence IS NULL, NULL, measures) AS measures FROM ({chosen}) chosen
-        ORDER BY {filters.order(wanted.sort)}"""
-    return f"FROM ({records}) POSITIONAL JOIN ({measures})", parameters
+    measures = "if(confidence IS NULL, NULL, measures) AS measures"
+    return filters.records(wanted, filters.exported(wanted, everything), measures)
 
 
 def select(connection: Connection, wanted: Filter, everything: bool) -> int:

@@ -145,13 +145,14 @@ def order(sort: Sort | None, otherwise: str = _IN_PAPERS) -> str:
     return f"{_SORTS[sort]}, {otherwise}" if sort else otherwise
 
 
-def records(wanted: Filter, also: str = "true", **parameters: Any) -> Query:
-    """Return the exported columns, in the filter's order or else in that of the papers."""
+def records(wanted: Filter, also: str = "true", more: str = "", **parameters: Any) -> Query:
+    """Return the exported columns and any `more`, in the filter's order or else the papers'."""
     chosen, parameters = problems(wanted, also, **parameters)
+    columns = _script("records").replace("{more}", f", {more}" if more else "")
     query = f"""WITH chosen AS ({chosen}), counts AS ({PAPER_COUNTS}),
         own_names AS ({_names("(FROM chosen WHERE state <> 'superseded')")}),
         all_names AS NOT MATERIALIZED ({_names("revisions")}),
-        {_script("records")} ORDER BY {order(wanted.sort)}"""
+        {columns} ORDER BY {order(wanted.sort)}"""
     return query, parameters
 
 

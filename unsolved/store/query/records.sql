@@ -120,7 +120,7 @@ SELECT
     confidence,
     problem_confidence,
     coalesce(distinct_from, []) AS distinct_from,
-    coalesce(paper_count, 1) AS paper_count
+    coalesce(paper_count, 1) AS paper_count{more}
 FROM chosen
 LEFT JOIN counts USING (problem_id)
 LEFT JOIN kept_apart USING (problem_id)
