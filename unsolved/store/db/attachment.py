@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -36,8 +37,11 @@ def attached(path: Path, read_only: bool) -> Iterator[Connection]:
 @contextmanager
 def _holding(path: Path, read_only: bool) -> Iterator[Connection]:
     started = time.monotonic()
-    config = {"autoinstall_known_extensions": False, "temp_directory": f"{path}.tmp"}
-    engine = _idle.pop(path, None) or _quiet(duckdb.connect(config={**config}))
+    config: dict[str, Any] = {
+        "autoinstall_known_extensions": False,
+        "temp_directory": f"{path}.tmp",
+    }
+    engine = _idle.pop(path, None) or _quiet(duckdb.connect(config=config))
     _idle.clear()
     try:
         quoted, mode = str(path).replace("'", "''"), "READ_ONLY" if read_only else "READ_WRITE"
