@@ -14,9 +14,7 @@ from unsolved.text.words import STOP_WORDS
 _NOT_A_NAME = (
     r"(?!(?:The|This|That|These|A|An|In|It|We|He|She|They|Our|His|Her|Their|One|Main|Open|See|Is|Does"
     r"|If|For|As|And|But|Then|Thus|Some|Such|Both|Each|Here|Later|Recently|However|Moreover|Finally"
-    r"|Conjecture|Question|Problem|Theorem|Section|Folklore|Strong|Weak|Generali[sz]ed|Assuming|By|Under"
-    r"|Although|Though|While|Since|Because|When|Despite|Unlike|Like|Another|Other|Any|Every|No|Two"
-    r"|With|From|On|To|Of|Also|Hence|Therefore|Indeed|Note|Now|Next|So|Yet|What|Which|There)\b)"
+    r"|Conjecture|Question|Problem|Theorem|Section|Folklore|Strong|Weak|Generali[sz]ed|Assuming|By|Under)\b)"
 )
 # "van der Meer"
 _SURNAME = rf"(?:(?:[Vv]an|von|de|der|den) )*{_NOT_A_NAME}[A-ZÀ-ÞĀ-Ž][^\W\dA-Z]+(?:[A-Z][a-z]+)?"
@@ -43,10 +41,15 @@ SIGNED = re.compile(
     rf"(?:, {_PERSON})*)\)?\.?$"
 )
 _FUNCTION_WORD = rf"(?:{'|'.join(sorted(STOP_WORDS))}|our|their|his|her) "
+# Words that open a sentence. Some are surnames too, so only a conjecture's name bars them.
+_NO_OPENER = (
+    r"(?!(?:Although|Though|While|Since|Because|When|Despite|Unlike|Like|Another|Other|Any|Every|No"
+    r"|Two|With|From|On|To|Of|Also|Hence|Therefore|Indeed|Note|Now|Next|So|Yet|What|Which|There)\b)"
+)
 # "Miller–Sato conjecture"
 _NAME = re.compile(
-    rf"((?:{_NOT_A_NAME}[A-ZÀ-Þ][\w’']*[ –-]){{1,4}}?(?:(?!{_FUNCTION_WORD})[a-z-]+ ){{0,2}}?"
-    r"(?:[Cc]onjecture|[Hh]ypothesis))(?! \d)(?![a-z])"
+    rf"((?:{_NOT_A_NAME}{_NO_OPENER}[A-ZÀ-Þ][\w’']*[ –-]){{1,4}}?"
+    rf"(?:(?!{_FUNCTION_WORD})[a-z-]+ ){{0,2}}?(?:[Cc]onjecture|[Hh]ypothesis))(?! \d)(?![a-z])"
 )
 # Words that place or praise any conjecture; and those who "conjecture" something.
 _NAMES_NONE = (
