@@ -61,6 +61,12 @@ def test_declared_for_a_run_and_for_a_work(command, tmp_path, monkeypatch):
         assert command("license", *wrong)[0] == 2
 
 
+def test_a_version_that_does_not_exist_is_refused(command):
+    write("a.pdf", 0)
+    status, printed = command("mine", "a.pdf", "--license", "cc-by-9.0")
+    assert status == 2 and "no version 9.0" in printed
+
+
 def test_an_import_cannot_license_a_mined_paper(command):
     write("a.pdf", 0, stamp="2603.00001v1")
     unsolved.mine("a.pdf")

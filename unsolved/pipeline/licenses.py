@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import closing
@@ -24,6 +25,7 @@ _KNOWN = (
     *(f"cc-by{terms}" for terms in ("", "-sa", "-nd", "-nc", "-nc-sa", "-nc-nd")),
     *("cc0", "public-domain", "arxiv", "all-rights-reserved"),
 )
+_CC_VERSIONS = ("1.0", "2.0", "2.1", "2.5", "3.0", "4.0")
 
 
 @dataclass
@@ -42,6 +44,9 @@ def check(license: str | None, settings: Settings) -> None:
             f"{license!r} is not a known licence: give one of {', '.join(_KNOWN)}, with or without"
             " its version, or add yours to the setting open_licenses"
         )
+    version = re.search(r"\d+\.\d+", license)
+    if name.startswith("cc") and version and version[0] not in _CC_VERSIONS:
+        raise UsageError(f"{license!r}: Creative Commons has no version {version[0]}")
 
 
 def manage(
