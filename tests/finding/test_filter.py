@@ -75,6 +75,12 @@ def test_a_value_that_matches_nothing_gets_the_near_ones(ids, settings):
         assert unsolved.problems(where=Filter(subjects=["grpah theory"])) == []
 
 
+def test_values_joined_by_commas_get_a_hint(ids, command):
+    hint = "for several, repeat the option"
+    assert hint in command("show", "--subject", "math.CO, math.DG")[1]
+    assert hint not in command("show", "--author", "Gutth, Lary")[1]
+
+
 def test_the_commands_and_the_page_agree(ids, command, settings):
     flags = "--author", "Guth", "--author", "Erdos", "--added-since", TODAY, "--sort", "date"
     wanted = [ids["colouring"], ids["ring"]]

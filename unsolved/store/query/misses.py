@@ -33,8 +33,8 @@ _PARTS = {
 def warnings_for(connection: Connection, wanted: Filter) -> list[str]:
     given = filters.parts(wanted)
     found = [
-        _warning(f"no problem has {noun} {value!r}", _near(value, _values(connection, known)))
-        for part, (noun, known) in _PARTS.items()
+        _miss(connection, part, value)
+        for part in _PARTS
         for value in _unmatched(connection, part, given.get(part, []))
     ]
     return found + unknown_words(connection, wanted.search or "")
@@ -61,6 +61,16 @@ def _unmatched(connection: Connection, part: str, values: str | list[str]) -> It
         chosen, parameters = filters.problems(Filter(**alone))
         if not rows(connection, f"SELECT 1 FROM ({chosen}) LIMIT 1", parameters):
             yield value
+
+
+def _miss(connection: Connection, part: str, value: str) -> str:
+    noun, known = _PARTS[part]
+    miss = f"no problem has {noun} {value!r}"
+    pieces = [piece.strip() for piece in value.split(",") if piece.strip()][:_MOST_CHECKED]
+    is_list = part != "paper" and len(pieces) > 1
+    if is_list and len(list(_unmatched(connection, part, pieces))) < len(pieces):
+        return f"{miss}; for several, repeat the option"
+    return _warning(miss, _near(value, _values(connection, known)))
 
 
 def _values(connection: Connection, query: str) -> list[str]:
