@@ -9,27 +9,36 @@ from pathlib import Path
 
 from unsolved.records import Input, Metadata, UnreadableError
 from unsolved.settings import Settings
+from unsolved.sources import inputs
 from unsolved.sources.local import files
 from unsolved.store.works.kept import keep_file, kept_input
 from unsolved.store.works.readings import Reading
 
 
-def at_hand(settings: Settings, reading: Reading) -> Input:
-    """Make no request. A file that is read from its path is kept from then on."""
+def on_disk(settings: Settings, reading: Reading) -> Input:
+    """Return the kept files, or else the file at its path if that is still the same."""
     if given := kept_input(settings.files, reading):
         return given
     path = Path(reading.source)
-    if _is_address(reading) or not path.is_file():
+    if is_address(reading) or not path.is_file():
         raise UnreadableError(f"the paper's file is not kept in {settings.files}, nor at hand")
     (work,) = files.locate([path])
-    given = files.load(work, settings.limits)
-    if not keep(settings, reading, given):
+    given = inputs.load(work, settings.limits)
+    if hashlib.sha256(given.data).hexdigest() != reading.file_hashes[0]:
         raise UnreadableError(f"{path} has changed since it was mined; mine it again")
     return given
 
 
+def at_hand(settings: Settings, reading: Reading) -> Input:
+    """Return exactly the files that were read, which are kept from then on."""
+    given = on_disk(settings, reading)
+    if not keep(settings, reading, given):
+        raise UnreadableError(f"the TeX beside {reading.source} has changed; mine it again")
+    return given
+
+
 def can_fetch(reading: Reading, metadata: Metadata) -> bool:
-    return bool(metadata.arxiv_id) or _is_address(reading)
+    return bool(metadata.arxiv_id) or is_address(reading)
 
 
 def fetched(settings: Settings, reading: Reading, metadata: Metadata, locator: str | None) -> Input:
@@ -56,5 +65,5 @@ def keep(settings: Settings, reading: Reading, given: Input) -> bool:
     return is_same
 
 
-def _is_address(reading: Reading) -> bool:
+def is_address(reading: Reading) -> bool:
     return reading.source.startswith(("http://", "https://"))

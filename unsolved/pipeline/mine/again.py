@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import hashlib
-import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
+from unsolved.pipeline import originals
 from unsolved.pipeline.mine.stream import Named, stream
 from unsolved.pipeline.report import OnStep, Renewal, Report, steps
 from unsolved.pipeline.run import NO_MODEL, Run, reading_key
 from unsolved.records import BUILTIN, Input, Metadata, OutageError, UnreadableError
 from unsolved.settings import Settings
-from unsolved.sources import downloads, inputs
-from unsolved.sources.local import files
+from unsolved.sources import downloads
 from unsolved.store.db.connection import transaction
 from unsolved.store.problems import calibrations
 from unsolved.store.works import catalog, readings
-from unsolved.store.works.kept import kept_input
 from unsolved.store.works.readings import Reading
 
 
@@ -67,21 +64,14 @@ def _within_reach(
 
 
 def _at_hand(settings: Settings, reading: Reading) -> Input | None:
-    """Return the kept files, or else the file at its path if that is still the same."""
-    if given := kept_input(settings.files, reading):
-        return given
-    for located in files.locate([reading.source]) if os.path.lexists(reading.source) else ():
-        try:
-            given = inputs.load(located, settings.limits)
-        except UnreadableError:
-            continue
-        if hashlib.sha256(given.data).hexdigest() == reading.file_hashes[0]:
-            return given
-    return None
+    try:
+        return originals.on_disk(settings, reading)
+    except UnreadableError:
+        return None
 
 
 def _is_remote(reading: Reading) -> bool:
-    return bool(reading.version) or reading.source.startswith(("http://", "https://"))
+    return bool(reading.version) or originals.is_address(reading)
 
 
 def _fetched(run: Run, reading: Reading, metadata: Metadata) -> Input:
