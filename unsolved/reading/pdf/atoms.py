@@ -12,7 +12,15 @@ from typing import Any
 import pymupdf
 
 from unsolved.reading.pdf.fonts import Font, FontBook
-from unsolved.reading.pdf.visibility import Char, Drawn, Span, drop_comments, is_unpainted, shown
+from unsolved.reading.pdf.visibility import (
+    Char,
+    Drawn,
+    Span,
+    drop_comments,
+    glyph_count,
+    is_unpainted,
+    shown,
+)
 from unsolved.text.symbols import ACCENTS, is_math_symbol
 
 WORD_GAP = 0.15  # ems; under the narrowest space between words
@@ -81,14 +89,15 @@ def read_sheet(page: pymupdf.Page, number: int, fonts: FontBook) -> Sheet:
     spans = _upright(page)
     sheet = Sheet(number, page.rect.width, page.rect.height)
     fonts.turn_to(page)
-    log = [] if _is_only_text(page, spans) else page.get_bboxlog()
+    painted = [span for span in spans if not is_unpainted(span)]
+    log = [] if _is_only_text(page, painted) else page.get_bboxlog()
     rules = _rules(log, sheet)
-    hidden = sum(len(span["chars"]) for span in spans if is_unpainted(span))
-    total = sum(len(span["chars"]) for span in spans)
+    total = glyph_count(spans)
+    hidden = total - glyph_count(painted)
     # A scan's picture may have been traced into outlines, which leaves only its text layer to tell.
     is_traced = hidden > 0.9 * total and sum(kind == "fill-path" for kind, _ in log) > hidden / 4
     sheet.scanned = (sheet.pictured and hidden >= total / 2) or is_traced
-    spans = spans if sheet.scanned else shown(page, spans, log)
+    spans = spans if sheet.scanned else shown(page, painted, log)
     drawn: tuple[Char, ...] = ()
     for span in spans:
         while rules and rules[-1][0] < span["seqno"]:
@@ -107,7 +116,9 @@ def read_sheet(page: pymupdf.Page, number: int, fonts: FontBook) -> Sheet:
 
 def _repeats(chars: tuple[Char, ...], before: tuple[Char, ...], size: float) -> bool:
     """Tell whether a span is drawn over the last, as outlined or doubly struck text is."""
-    return len(chars) == len(before) and all(
+    if len(chars) != len(before) or chars[0][0] != before[0][0]:
+        return False
+    return all(
         a[:2] == b[:2] and abs(a[2][0] - b[2][0]) + abs(a[2][1] - b[2][1]) <= _OVERPRINT * size
         for a, b in zip(chars, before, strict=True)
     )
@@ -118,6 +129,8 @@ def _upright(page: pymupdf.Page) -> list[Span]:
     if page.rotation:
         page.remove_rotation()
     spans: list[Span] = page.get_texttrace()
+    if all(span["dir"][0] > 0.99 for span in spans):
+        return spans
     counts: dict[int, int] = defaultdict(int)
     for span in spans:
         x, y = span["dir"]
@@ -161,9 +174,9 @@ def _is_over(atom: Atom, other: Atom) -> bool:
     return is_near and atom.text == other.text
 
 
-def _is_only_text(page: pymupdf.Page, spans: list[Span]) -> bool:
+def _is_only_text(page: pymupdf.Page, painted: list[Span]) -> bool:
     """Tell whether nothing else is drawn among the text, which spares a second pass."""
-    turns = {span["seqno"] for span in spans if not is_unpainted(span)}
+    turns = {span["seqno"] for span in painted}
     is_gapless = bool(turns) and max(turns) == len(turns) - 1
     return is_gapless and not page.get_images()
 
@@ -228,7 +241,8 @@ def _add_span(atoms: list[Atom], chars: tuple[Any, ...], font: Font) -> None:
                 continue
         spaced = last is not None and last.text == " "
         top, bottom = y - glyph.height * size, y + glyph.depth * size
-        right = max(box[2], x + glyph.reach * size) if text.isalpha() else box[2]
+        overhang = x + glyph.reach * size
+        right = overhang if overhang > box[2] and text.isalpha() else box[2]
         last = Atom(text, font, size, x, right, y, top, bottom, spaced)
         atoms.append(last)
         word = last if letter else None

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from unsolved.reading.pdf.atoms import RULE, Atom
 from unsolved.reading.pdf.glyph_names import NEGATION
-from unsolved.reading.pdf.stacks.runs import SCRIPT
+from unsolved.reading.pdf.stacks.runs import SCRIPT, largest
 from unsolved.text.symbols import (
     CLOSING,
     FUNCTION,
@@ -68,8 +68,9 @@ class Unit:
         """Return the space between two units, in ems."""
         if self.gap is not None:
             return self.gap
-        gap = (self.base.x0 - before.x1) / max(self.base.size, before.base.size)
-        return max(gap, 0.3) if self.base.spaced else gap
+        own, other = self.base, before.base
+        gap = (own.x0 - before.x1) / (own.size if own.size > other.size else other.size)
+        return max(gap, 0.3) if own.spaced else gap
 
 
 def units(atoms: list[Atom], nested: bool = False) -> list[Unit]:
@@ -77,7 +78,7 @@ def units(atoms: list[Atom], nested: bool = False) -> list[Unit]:
     atoms = [atom for atom in atoms if atom.font is not RULE]
     if not atoms:
         return []
-    lead = max(atoms, key=lambda atom: atom.size)
+    lead = largest(atoms)
     found: list[Unit] = []
     script: list[Atom] | None = None
     for atom in atoms:
@@ -130,27 +131,25 @@ def _pieces(row: list[Unit]) -> list[str]:
     while index < len(row):
         if gaps[index] > 0.85:
             pieces.append(r" \quad ")
-        end = _phrase_end(row, gaps, index)
-        if end > index:
+        unit = row[index]
+        if unit.is_word and (end := _phrase_end(row, gaps, index)) > index:
             pieces.append(_phrase(row, gaps, index, end))
             index = end
             continue
-        unit = row[index]
-        spaced = min(gaps[index], gaps[index + 1]) > 0.2
+        spaced = gaps[index] > 0.2 and gaps[index + 1] > 0.2
         symbol = stretched.get(index, "") + _base(unit, spaced, gaps[index + 1] > 0.12)
         if _is_misplaced(row, index):
             pieces.append(UNKNOWN)
-        if unit.base.text in RELATIONS and spaced:
-            pieces.append(f" {symbol}{_scripts(unit)} ")
-        else:
-            pieces.append(symbol + _scripts(unit) if unit.scripted else symbol)
+        if unit.scripted:
+            symbol += _scripts(unit)
+        pieces.append(f" {symbol} " if spaced and unit.base.text in RELATIONS else symbol)
         index += 1
     return pieces
 
 
 def _is_misplaced(row: list[Unit], index: int) -> bool:
     """Tell whether a unit shows a layout that was not understood, and would come out wrong."""
-    unit, before = row[index], row[max(index - 1, 0)]
+    unit, before = row[index], row[index - 1 if index else 0]
     off_line = unit.gap is None and abs(unit.base.y - before.base.y) > 0.33 * unit.base.size
     return off_line or (unit.base.text in OPENING and bool(unit.upper and unit.lower))
 

@@ -64,27 +64,30 @@ def formulas(row: list[Unit], italic: bool, italic_variables: bool) -> list[Rang
     spaces = [True, *(row[i].gap_after(row[i - 1]) > 0.15 for i in range(1, len(row))), True]
     roles = [_role(row, i, spaces, italic, italic_variables) for i in range(len(row))]
     found: list[Range] = []
-    start = 0
-    while start < len(row):
+    end = 0
+    for start, role in enumerate(roles):
+        if start < end or role is Role.TEXT:
+            continue
         end, depth = start + 1, _nesting(row[start])
-        while end < len(row) and Role.TEXT not in (roles[start], roles[end]):
-            modulus = [unit.base.text for unit in row[end : end + 2]] == ["(", "mod"]
-            joined = _joined(row[end - 1], row[end], roles[end - 1 : end + 1], depth)
-            if spaces[end] and not (joined or modulus):
+        while end < len(row) and roles[end] is not Role.TEXT:
+            if spaces[end] and not (_joined(row[end - 1], row[end], depth) or _is_mod(row, end)):
                 break
             depth = max(depth + _nesting(row[end]), 0)
             end += 1
         if _is_formula(row[start:end], roles[start:end]):
             first, last = _trim(row, start, end)
             found += [(first, last)] if first < last else []
-        start = end
     return found
+
+
+def _is_mod(row: list[Unit], at: int) -> bool:
+    return [unit.base.text for unit in row[at : at + 2]] == ["(", "mod"]
 
 
 def _role(row: list[Unit], at: int, spaces: list[bool], italic: bool, variables: bool) -> Role:
     unit = row[at]
     atom, text = unit.base, unit.base.text
-    if not unit.scripted and text in ("§", "¶", "†", "•", "□"):
+    if text in ("§", "¶", "†", "•", "□") and not unit.scripted:
         return Role.EITHER if text in "•□" else Role.TEXT
     if atom.font.math or unit.scripted or is_math_symbol(text[:1] or " "):
         ordinal = text.isdigit() and "".join(a.text for a in unit.upper) in ("st", "nd", "rd", "th")
@@ -98,6 +101,10 @@ def _role(row: list[Unit], at: int, spaces: list[bool], italic: bool, variables:
         return Role.EITHER if (text in _SIGNS and factorial) or text.isdigit() else Role.TEXT
     if FUNCTION.fullmatch(text) or text == "mod":
         return Role.EITHER
+    contrasts = len(text) < 4 and atom.font.italic != italic and (variables or italic)
+    is_apart = spaces[at] and spaces[at + 1] and not (after.font.math or _is_operator(after.text))
+    if is_apart and len(text) > 1 and not contrasts:  # as most words are
+        return Role.TEXT
     abbreviated = after.text == "." and not spaces[at + 2 if at + 2 < len(spaces) else at + 1]
     if len(text) == 1 and not abbreviated and before.text not in ("’", "'", "."):
         enumerated = before.text == "(" and after.text == ")" and spaces[max(at - 1, 0)]
@@ -117,7 +124,6 @@ def _role(row: list[Unit], at: int, spaces: list[bool], italic: bool, variables:
     if (touches and text in ("th", "st", "s", "nd")) or (text in _LITTLE_WORDS and not touches):
         return Role.TEXT
     operand = _is_operator(before.text) and (len(text) == 1 or _is_operator(after.text))
-    contrasts = len(text) < 4 and atom.font.italic != italic and (variables or italic)
     argument = before.text in OPENING and not spaces[at] and not spaces[max(at - 1, 0)]
     # TeX puts only a thin space between an operator's name and its argument.
     thin = after.font.math and 0.1 < (after.x0 - atom.x1) / atom.size < 0.19
@@ -134,7 +140,7 @@ def _nesting(unit: Unit) -> int:
     return (unit.base.text in OPENING) - (unit.base.text in CLOSING)
 
 
-def _joined(left: Unit, right: Unit, roles: list[Role], depth: int) -> bool:
+def _joined(left: Unit, right: Unit, depth: int) -> bool:
     """Tell whether a formula goes on over the space between two units."""
     before, after = left.base, right.base
     if _is_operator(before.text) or _is_operator(after.text) or before.parts or after.parts:

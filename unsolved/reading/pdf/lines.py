@@ -102,15 +102,13 @@ def _without_line_numbers(atoms: list[Atom]) -> list[Atom]:
         return atoms
     em = body_size(words)
     left, right = min(word.x0 for word in words), max(word.x1 for word in words)
+    bare = [
+        atom
+        for at, atom in enumerate(atoms)
+        if atom.text.isdecimal() and atoms[(at + 1) % len(atoms)].text not in (".", ")", "]")
+    ]
     for start, end in ((-inf, left - 0.4 * em), (right + 0.8 * em, inf)):
-        numbers = [
-            atom
-            for atom, after in zip(atoms, [*atoms[1:], atoms[0]], strict=True)
-            if atom.text.isdecimal()
-            and start < atom.x0
-            and atom.x1 < end
-            and after.text not in (".", ")", "]")
-        ]
+        numbers = [atom for atom in bare if start < atom.x0 and atom.x1 < end]
         steps = [(int(b.text) - int(a.text), b.y - a.y) for a, b in pairwise(numbers)]
         regular = [drop / step for step, drop in steps if step in (1, 5)]
         if len(regular) >= max(4, 0.7 * len(steps)) and median(regular) < 2.6 * em:
@@ -129,7 +127,7 @@ def _gather(atoms: list[Atom], page: int) -> list[Line]:
             rule = atom
             continue
         if lead and last and _continues(atom, lead, last, reach):
-            reach = max(reach, atom.x1)
+            reach = atom.x1 if atom.x1 > reach else reach
             if atom.size > lead.size * 1.05:
                 lead = atom
         else:

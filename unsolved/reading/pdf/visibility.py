@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 import pymupdf
@@ -26,6 +27,10 @@ def is_unpainted(span: Span) -> bool:
     return bool(span["type"] == _UNPAINTED or span["opacity"] == 0)
 
 
+def glyph_count(spans: list[Span]) -> int:
+    return sum(map(len, map(itemgetter("chars"), spans)))
+
+
 def drop_comments(page: pymupdf.Page) -> None:
     """Remove what a reader has written on the page, which would be traced with its text."""
     annotation = page.first_annot
@@ -34,7 +39,7 @@ def drop_comments(page: pymupdf.Page) -> None:
 
 
 def shown(page: pymupdf.Page, spans: list[Span], drawn: Drawn) -> list[Span]:
-    spans = [span for span in spans if not is_unpainted(span)]
+    """Return some painted spans without their clipped and covered glyphs."""
     width, height = page.rect[2:]
     is_beyond = any(
         x0 < 0 or y0 < 0 or x1 > width or y1 > height
@@ -50,6 +55,8 @@ def shown(page: pymupdf.Page, spans: list[Span], drawn: Drawn) -> list[Span]:
         for order, (kind, box) in enumerate(drawn)
         if kind == "fill-path" and box[3] - box[1] > 5 and box[2] - box[0] > 20
     ]
+    if not fills and not any(map(_is_white, spans)):
+        return spans
     picture = cache(page.get_displaylist)
     found = []
     for span in spans:
@@ -64,7 +71,7 @@ def _unclipped(page: pymupdf.Page, spans: list[Span]) -> list[Span]:
     """The trace ignores clipping, but the library's own extraction obeys it."""
     flags = pymupdf.TEXT_CLIP | pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_INHIBIT_SPACES
     text = page.get_textpage(flags=flags)
-    if len(text.extractText().replace("\n", "")) >= sum(len(span["chars"]) for span in spans):
+    if len(text.extractText().replace("\n", "")) >= glyph_count(spans):
         return spans
     kept = {
         (round(char["origin"][0]), round(char["origin"][1]))

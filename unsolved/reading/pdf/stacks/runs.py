@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from unsolved.reading.pdf.atoms import BUILT, Atom
 from unsolved.text.symbols import (
@@ -32,7 +33,7 @@ def combined(template: str, parts: Sequence[list[Atom]], whole: Sequence[Atom], 
 
 
 def largest(atoms: Sequence[Atom]) -> Atom:
-    return max(atoms, key=lambda atom: atom.size)
+    return max(atoms, key=attrgetter("size"))
 
 
 def run_from(atoms: list[Atom], start: int, step: int, holds: Callable[[Atom], bool]) -> list[Atom]:
