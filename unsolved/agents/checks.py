@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from latex2mathml.converter import convert
 
@@ -43,6 +44,7 @@ def latex_faults(text: str) -> Iterator[str]:
             yield f"{fault} in {match[0][:60]}"
 
 
+@lru_cache(maxsize=20_000)  # most formulas recur
 def _fault(formula: str) -> str | None:
     bare = re.sub(r"\\[\\{}]", " ", formula)
     depth = 0

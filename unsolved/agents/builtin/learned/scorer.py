@@ -45,8 +45,8 @@ class Trees:
         for _ in range(self.depth):  # `take` is several times as fast as indexing
             goes_left = table.take(starts + feature.take(nodes)) <= split.take(nodes)
             nodes = children.take(2 * nodes + goes_left)
-        sums = np.broadcast_to(value.take(nodes).sum(axis=1), len(rows))  # without depth, one row
-        return list(sums.tolist())
+        sums: list[float] = value.take(nodes).sum(axis=1).tolist()
+        return sums if self.depth else sums * len(rows)
 
     @cached_property
     def _arrays(self) -> list[Any]:

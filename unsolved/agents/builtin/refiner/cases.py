@@ -48,7 +48,7 @@ def need_case(words: Concordance, lean: Lean, within: Sentences, question: Sente
     """`within` is the question, or the passage in which the lean stands."""
     paper, here = words.paper, question[0]
     uses = words.uses(lean)
-    alike = [use for use in _around(words.defining(lean), here, 12) if _fits(use, lean)]
+    alike = _fitting(_around(words.defining(lean), here, 12), lean)
     outside = [use for use in alike if use.sentence not in within]
     own = _by_family(within).get(lean.family, [])
     earlier = [use for use in outside if use.sentence < here]
@@ -65,7 +65,7 @@ def need_case(words: Concordance, lean: Lean, within: Sentences, question: Sente
         "first_sign": words.sign(uses[0]) if uses else 0,
         "own_sign": max(map(words.sign, own), default=0),
         "to_definition": math.log1p(here.block - earlier[-1].sentence.block) if earlier else 9,
-        "is_formally_defined": any(is_definition(paper, use.sentence.block) for use in outside),
+        "is_formally_defined": any(words.is_formal(use.sentence.block) for use in outside),
         "sentences": len(within),
         "is_asked": lean.sentence.words.endswith("?"),
         "in_brackets": lean.before.count("(") > lean.before.count(")"),
@@ -77,7 +77,7 @@ def need_case(words: Concordance, lean: Lean, within: Sentences, question: Sente
         *_context(lean),
     }
     # How the likeliest definition is worded, here and elsewhere, tells whether it is one.
-    fitting = [use for use in own if _fits(use, lean)]
+    fitting = _fitting(own, lean)
     for where, found in (("own", fitting), ("best", outside)):
         if best := max(found, key=words.sign, default=None):
             said |= {f"{where} {part}" for part in _context(best)}
@@ -90,7 +90,7 @@ def need_case(words: Concordance, lean: Lean, within: Sentences, question: Sente
 def gap_case(words: Concordance, lean: Lean, statement: Sentences, question: Sentences) -> Case:
     case = need_case(words, lean, statement, question)
     asked = lean.key in _keys(question)
-    defining = [use for use in words.defining(lean)[:12] if _fits(use, lean)]
+    defining = _fitting(words.defining(lean)[:12], lean)
     uses = words.uses(lean)
     values = {
         **case.values,
@@ -171,11 +171,12 @@ def passage_cases(
     for at, (use, sign) in enumerate(zip(uses, signs, strict=True)):
         sentence, block = use.sentence, paper.blocks[use.sentence.block]
         keys, uses_before, kind = _keys((sentence,)), _position(every, sentence), keyword(block)
+        stronger = [other >= sign for other in signs]
         values: dict[str, float] = {
             "sign": sign,
             "behind_best": max(signs) - sign,
-            "stronger_before": sum(other >= sign for other in signs[:at]),
-            "stronger_after": sum(other >= sign for other in signs[at + 1 :]),
+            "stronger_before": stronger[:at].count(True),
+            "stronger_after": stronger[at + 1 :].count(True),
             "options": len(uses),
             "uses_before": math.log1p(uses_before),
             "uses_between": _signed_log(now - uses_before),
@@ -191,7 +192,7 @@ def passage_cases(
             "place": sentence.block / len(paper.blocks),
             "is_abstract": block.kind is Kind.ABSTRACT,
             "is_item": block.kind is Kind.ITEM,
-            "is_definition": is_definition(paper, sentence.block),
+            "is_definition": words.is_formal(sentence.block),
             "is_result": kind in cues.RESULT_KEYWORDS,
             "is_problem": kind in cues.PROBLEM_KEYWORDS or "?" in sentence.words,
             "is_example": kind in ("example", "remark"),
@@ -366,6 +367,10 @@ def _with_arguments(use: Lean) -> str:
 
 def _fits(use: Lean, lean: Lean) -> bool:
     return not (use.symbol and lean.symbol) or use.symbol.fits(lean.symbol)
+
+
+def _fitting(uses: Sequence[Lean], lean: Lean) -> Sequence[Lean]:
+    return [use for use in uses if _fits(use, lean)] if lean.symbol else uses
 
 
 def _position(uses: Sequence[Lean], sentence: Sentence) -> int:

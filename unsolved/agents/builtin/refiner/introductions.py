@@ -126,26 +126,28 @@ def introductions(sentence: Sentence) -> dict[Symbol, float]:
 
 def bound_in(sentences: tuple[Sentence, ...]) -> set[Symbol]:
     """Return the symbols that some sentences introduce for themselves."""
+    return set().union(*map(_bound_by, sentences))
+
+
+@lru_cache(maxsize=8192)
+def _bound_by(sentence: Sentence) -> set[Symbol]:
     bound = set()
-    for sentence in sentences:
-        for symbol, score in introductions(sentence).items():
-            # "A graph G" introduces G, but "the group Aut(X)" does not say what Aut is.
-            if score >= (2 if symbol.is_word or symbol.called else 1):
-                bound.add(symbol)
-        for before, formula, after in formulas_in(sentence):
-            inner = [
-                s
-                for match in _BINDER.finditer(formula)
-                for _, s in symbols(match[1] or match[2] or "")
-            ]
-            quantified = _QUANTIFIER_BEFORE.search(before)
-            if quantified or after.startswith("-"):
-                inner += [s for _, s in symbols(formula)]
-            bound |= {symbol for symbol in inner if not symbol.distinctive}
-            if (call := _NAMES_A_FUNCTION.fullmatch(formula)) and (
-                before.lower() in ("if ", "where ") or call["value"]
-            ):
-                bound |= {symbol for _, symbol in symbols(call["head"] or call["value"])}
-            if _QUANTIFIED_KIND.search(before):
-                bound |= {symbol for symbol in _heads(formula) if not symbol.is_word}
+    for symbol, score in introductions(sentence).items():
+        # "A graph G" introduces G, but "the group Aut(X)" does not say what Aut is.
+        if score >= (2 if symbol.is_word or symbol.called else 1):
+            bound.add(symbol)
+    for before, formula, after in formulas_in(sentence):
+        inner = [
+            s for match in _BINDER.finditer(formula) for _, s in symbols(match[1] or match[2] or "")
+        ]
+        quantified = _QUANTIFIER_BEFORE.search(before)
+        if quantified or after.startswith("-"):
+            inner += [s for _, s in symbols(formula)]
+        bound |= {symbol for symbol in inner if not symbol.distinctive}
+        if (call := _NAMES_A_FUNCTION.fullmatch(formula)) and (
+            before.lower() in ("if ", "where ") or call["value"]
+        ):
+            bound |= {symbol for _, symbol in symbols(call["head"] or call["value"])}
+        if _QUANTIFIED_KIND.search(before):
+            bound |= {symbol for symbol in _heads(formula) if not symbol.is_word}
     return bound

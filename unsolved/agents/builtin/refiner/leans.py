@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from unsolved.agents.builtin.cues import hints
@@ -106,7 +106,9 @@ class Concordance:
 
     def __init__(self, paper: Paper) -> None:
         self.paper = paper
-        self._signs: dict[Lean, float] = {}
+        # Every problem asks these of the same uses.
+        self.sign, self.emphasis = cache(self._sign), cache(self._emphasis)
+        self.is_formal = cache(partial(is_definition, paper))
         self._defining: dict[str, list[Lean]] = {}
         self._first_signs: dict[str, float] = {}
 
@@ -126,18 +128,15 @@ class Concordance:
             self._first_signs[lean.family] = max(signs, default=0)
         return self._first_signs[lean.family]
 
-    def sign(self, use: Lean) -> float:
+    def _sign(self, use: Lean) -> float:
         """Add up the signs, from 0 to about 6, that a use is a definition."""
-        if use not in self._signs:
-            is_formal = is_definition(self.paper, use.sentence.block)
-            if use.symbol:
-                sign = introductions(use.sentence).get(use.symbol, 0)
-            else:
-                sign = self.emphasis(use) + 1.5 * is_named(use) + is_explained(use)
-            self._signs[use] = sign + 0.5 * is_formal
-        return self._signs[use]
+        if use.symbol:
+            sign = introductions(use.sentence).get(use.symbol, 0)
+        else:
+            sign = self.emphasis(use) + 1.5 * is_named(use) + is_explained(use)
+        return sign + 0.5 * self.is_formal(use.sentence.block)
 
-    def emphasis(self, use: Lean) -> float:
+    def _emphasis(self, use: Lean) -> float:
         """Return 2 for a term that is set apart, and 1 for a part of one."""
         start, end = use.sentence.start + use.start, use.sentence.start + use.end
         block = self.paper.blocks[use.sentence.block]
