@@ -24,6 +24,7 @@ from unsolved.pipeline.report import Summary
 from unsolved.pipeline.run import Done, Run
 from unsolved.records import Claim, Form, Format, Metadata, Mined, Problem, Status
 from unsolved.store.db.connection import transaction
+from unsolved.store.exports import table
 from unsolved.store.problems import vectors
 from unsolved.store.query import filters
 
@@ -105,6 +106,7 @@ def _quietly(path: Path) -> duckdb.DuckDBPyConnection:
 def export(settings: unsolved.Settings, folder: Path) -> dict[str, float]:
     """Compare with COPY of the rows ready-made in one table, which has only to sort and write."""
     ours, theirs = folder / "ours.parquet", folder / "theirs.parquet"
+    unsolved.export(ours, settings, everything=True)  # else only this one would wait for the disk
     found = {"ours": seconds(lambda: unsolved.export(ours, settings, everything=True))}
     with _quietly(folder / "flat.duckdb") as flat:
         flat.execute(f"""CREATE TABLE flat AS FROM read_parquet('{ours}', file_row_number = true)
@@ -114,7 +116,7 @@ def export(settings: unsolved.Settings, folder: Path) -> dict[str, float]:
         ordered = "SELECT * EXCLUDE file_row_number FROM flat ORDER BY paper_id, file_row_number"
         found["flat"] = seconds(lambda: flat.execute(f"COPY ({ordered}) {to}"))
     with _quietly(settings.db) as store:
-        query, _ = filters.records(filters.Filter())
+        query, _ = table.query(filters.Filter(), everything=True)
         found["query"] = seconds(lambda: store.execute(f"COPY ({query}) {to}"))
     return found
 
