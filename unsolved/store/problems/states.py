@@ -26,9 +26,13 @@ _FACTS = """
         w.id IN (SELECT work_id FROM review_items WHERE reason = 'withdrawn') AS withdrawn,
         EXISTS (FROM objections o WHERE o.problem_id = r.problem_id
             AND o.statement = r.statement AND o.status = r.status) AS failed_assessment
-    FROM latest r JOIN problems p ON p.id = r.problem_id JOIN works w ON w.id = p.work_id
+    FROM latest r
+    -- The offset keeps the condition alone, so that DuckDB uses the table's index for it.
+    JOIN (FROM problems WHERE id IN (SELECT unnest($1::VARCHAR[])) OFFSET 0) p
+        ON p.id = r.problem_id
+    JOIN works w ON w.id = p.work_id
     LEFT JOIN standing_decisions d ON d.problem_id = r.problem_id AND d.other_id IS NULL
-    WHERE r.problem_id IN (SELECT unnest(?::VARCHAR[]))
+    WHERE r.problem_id IN (SELECT unnest($1::VARCHAR[]))
     AND p.id NOT IN (SELECT problem_id FROM forgotten WHERE problem_id NOTNULL)
     AND w.id NOT IN (SELECT work_id FROM forgotten WHERE work_id NOTNULL)
     AND NOT (superseded AND engine = 'reviewer')  -- its adding was undone, so it has no state
