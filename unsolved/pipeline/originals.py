@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +21,7 @@ def on_disk(settings: Settings, reading: Reading) -> Input:
     if given := kept_input(settings.files, reading):
         return given
     path = Path(reading.source)
-    if is_address(reading) or not path.is_file():
+    if is_address(reading) or not os.path.isfile(path):  # noqa: PTH113, as is_file may raise
         raise UnreadableError(f"the paper's file is not kept in {settings.files}, nor at hand")
     (work,) = files.locate([path])
     given = inputs.load(work, settings.limits)
