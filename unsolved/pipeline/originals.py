@@ -18,8 +18,10 @@ from unsolved.store.works.readings import Reading
 
 def on_disk(settings: Settings, reading: Reading) -> Input:
     """Return the kept files, or else the file at its path if that is still the same."""
-    if given := kept_input(settings.files, reading):
-        return given
+    return kept_input(settings.files, reading) or _at_path(settings, reading)
+
+
+def _at_path(settings: Settings, reading: Reading) -> Input:
     path = Path(reading.source)
     if is_address(reading) or not os.path.isfile(path):  # noqa: PTH113, as is_file may raise
         raise UnreadableError(f"the paper's file is not kept in {settings.files}, nor at hand")
@@ -32,7 +34,9 @@ def on_disk(settings: Settings, reading: Reading) -> Input:
 
 def at_hand(settings: Settings, reading: Reading) -> Input:
     """Return exactly the files that were read, which are kept from then on."""
-    given = on_disk(settings, reading)
+    if given := kept_input(settings.files, reading):
+        return given
+    given = _at_path(settings, reading)
     if not keep(settings, reading, given):
         raise UnreadableError(f"the TeX beside {reading.source} has changed; mine it again")
     return given
