@@ -98,14 +98,14 @@ def gap_case(words: Concordance, lean: Lean, statement: Sentences, question: Sen
         "first_use_is_quoted": bool(uses) and uses[0].sentence in statement,
         "first_definition_is_quoted": bool(defining) and defining[0].sentence in statement,
         "sign_where_first_used": words.sign(lean),
-        "is_bound_in_question": lean.symbol in _bound(question),
+        "is_bound_in_question": lean.symbol in bound_in(question),
     }
     return Case(values, case.words)
 
 
 def _of_symbol(lean: Lean, within: Sentences) -> dict[str, float]:
     assert lean.symbol
-    symbol, bound = lean.symbol, _bound(within)
+    symbol, bound = lean.symbol, bound_in(within)
     return {
         "is_symbol": True,
         "is_bound": symbol in bound,
@@ -243,7 +243,7 @@ def join_case(paper: Paper, role: str, taken: Sentences, other: Sentence, steps:
     words = " ".join(sentence.words for sentence in core)
     keys, others = _keys(taken), _keys((other,))
     user, giver = (taken, (other,)) if is_before else ((other,), taken)
-    bound = {symbol.name for symbol in _bound(user)}
+    bound = {symbol.name for symbol in bound_in(user)}
     free = {lean.symbol.name for s in user for lean in leans_in(s) if lean.symbol} - bound
     given = {symbol.name for s in giver for symbol, sign in introductions(s).items() if sign}
     gap = paper.blocks[first.block].text[first.end : second.start]
@@ -311,9 +311,6 @@ def question_case(paper: Paper, question: Sentences, lead: Sentences) -> Case:
         "is_collection": paper.is_collection,
     }
     return Case(values, frozenset(grams(words) | edges((lead or question)[0].words, "s")))
-
-
-_bound = lru_cache(maxsize=512)(bound_in)
 
 
 @lru_cache(maxsize=64)
