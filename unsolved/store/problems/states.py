@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 from unsolved.records import Likeness, Pair, Reason, State
 from unsolved.store.db.connection import Connection, insert, rows
 from unsolved.store.query import word_index
+from unsolved.store.query.filters import AMONG
 
 # A person's verdict on a pair stands in place of dedup's.
 _BINDING_PAIRS = """
@@ -18,7 +19,7 @@ _BINDING_PAIRS = """
     WHERE (likeness <> 'related' OR verdict = 'same') AND verdict IS DISTINCT FROM 'distinct'
     AND (first IN (SELECT unnest($1::VARCHAR[])) OR second IN (SELECT unnest($1::VARCHAR[])))
 """
-_FACTS = """
+_FACTS = f"""
     SELECT r.problem_id, r.number AS revision, superseded, verdict,
         is_paper AND form <> 'imported' AS is_paper, coalesce(
         (SELECT list_sort(list(DISTINCT reason)) FROM review_items i
@@ -26,13 +27,10 @@ _FACTS = """
         w.id IN (SELECT work_id FROM review_items WHERE reason = 'withdrawn') AS withdrawn,
         EXISTS (FROM objections o WHERE o.problem_id = r.problem_id
             AND o.statement = r.statement AND o.status = r.status) AS failed_assessment
-    FROM latest r
-    -- The offset keeps the condition alone, so that DuckDB uses the table's index for it.
-    JOIN (FROM problems WHERE id IN (SELECT unnest($1::VARCHAR[])) OFFSET 0) p
-        ON p.id = r.problem_id
+    FROM latest r JOIN (FROM problems WHERE id {AMONG}) p ON p.id = r.problem_id
     JOIN works w ON w.id = p.work_id
     LEFT JOIN standing_decisions d ON d.problem_id = r.problem_id AND d.other_id IS NULL
-    WHERE r.problem_id IN (SELECT unnest($1::VARCHAR[]))
+    WHERE r.problem_id IN (SELECT unnest($among::VARCHAR[]))
     AND p.id NOT IN (SELECT problem_id FROM forgotten WHERE problem_id NOTNULL)
     AND w.id NOT IN (SELECT work_id FROM forgotten WHERE work_id NOTNULL)
     AND NOT (superseded AND engine = 'reviewer')  -- its adding was undone, so it has no state
@@ -143,7 +141,7 @@ def settle(connection: Connection, ids: Collection[str]) -> None:
         frontier = {key for pair in found for key in (pair.first, pair.second)} - group
         pairs |= found
         group |= frontier
-    facts = [Facts(**row) for row in rows(connection, _FACTS, list(group))]
+    facts = [Facts(**row) for row in rows(connection, _FACTS, {"among": list(group)})]
     orders = connection.execute(_ORDERS, [list(group)]).fetchall() if pairs else []
     standings = derive(facts, pairs, orders)
     in_group = "problem_id IN (SELECT unnest(?::VARCHAR[]))"

@@ -21,10 +21,10 @@ LICENSE = r"""regexp_replace(regexp_replace(regexp_replace(regexp_replace(regexp
     '-\d\.\d(-(international|universal|unported|generic))?$', '')"""
 IS_PENDING = "problem_id IN (SELECT problem_id FROM pending_changes)"
 # DuckDB uses a table's index only for a condition that stands alone; the offset keeps others out.
-_AMONG = "IN (SELECT unnest($among::VARCHAR[])) OFFSET 0"
-_LOOKED_UP = f"""WITH states AS (FROM main.states WHERE problem_id {_AMONG}),
-    revisions AS (FROM main.revisions WHERE problem_id {_AMONG}),
-    problems AS (FROM main.problems WHERE id {_AMONG})
+AMONG = "IN (SELECT unnest($among::VARCHAR[])) OFFSET 0"
+_LOOKED_UP = f"""WITH states AS (FROM main.states WHERE problem_id {AMONG}),
+    revisions AS (FROM main.revisions WHERE problem_id {AMONG}),
+    problems AS (FROM main.problems WHERE id {AMONG})
 """
 _CONDITIONS = {
     "statuses": "list_contains($statuses, status)",
